@@ -1,0 +1,1 @@
+"""Chemical tagging and MeSH linking for spaCy."""

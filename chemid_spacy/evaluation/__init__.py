@@ -1,0 +1,1 @@
+"""Scores for tagging and linking."""

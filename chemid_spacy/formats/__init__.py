@@ -1,0 +1,1 @@
+"""Articles and the files that hold them."""

@@ -1,0 +1,1 @@
+"""Words, names and concepts: build, store and look up."""

@@ -1,0 +1,53 @@
+"""Fold the spellings of one name together."""
+
+import re
+import unicodedata
+
+_GREEK_NAMES = {
+    ord(letter): unicodedata.name(letter).split()[-1].lower().replace("lamda", "lambda")
+    for letter in "αβγδεζηθικλμνξοπρςστυφχψω"
+}
+_LOOK_ALIKES = str.maketrans(
+    {
+        **dict.fromkeys("‐‑‒–—―−⁻₋", "-"),
+        **dict.fromkeys("′’‘`´ʹʼ", "'"),
+        **dict.fromkeys("™®©"),
+        "″": "''",
+        "ß": "β",
+        "∆": "Δ",
+    }
+)
+_AMERICAN = {
+    "sulph": "sulf",
+    "oestr": "estr",
+    "haem": "hem",
+    "aluminium": "aluminum",
+    "caesium": "cesium",
+    "glycaem": "glycem",
+}
+_BRITISH = re.compile("|".join(_AMERICAN))
+
+
+def plain(text: str) -> str:
+    """Drop accents and invisible characters; flatten subscripts, ligatures and dashes."""
+    if text.isascii():
+        return text
+    decomposed = unicodedata.normalize("NFKD", text.translate(_LOOK_ALIKES))
+    return "".join(char for char in decomposed if unicodedata.category(char) not in ("Mn", "Cf"))
+
+
+def fold_word(word: str) -> str:
+    """Also ignore case, a plural s, British spelling and how a Greek letter is written."""
+    folded = plain(word).lower().translate(_GREEK_NAMES)
+    folded = _BRITISH.sub(lambda match: _AMERICAN[match[0]], folded)
+    return folded[:-1] if len(folded) > 3 and folded[-1] == "s" else folded
+
+
+def uninverted(name: str) -> str:
+    """Turn MeSH's `Acids, Fatty` into `Fatty Acids`; other names pass through."""
+    head, comma, modifiers = name.partition(", ")
+    if not comma:
+        return name
+    for modifier in modifiers.split(", "):
+        head = modifier + head if modifier.endswith("-") else f"{modifier} {head}"
+    return head

@@ -1,0 +1,75 @@
+"""Split text between letters, digits and punctuation, where chemical names begin and end."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+# What stands before a word.
+GLUED, SPACED, NEW_PASSAGE = 0, 1, 2
+
+_DIGIT = r"\d²³¹⁰⁴-⁹₀-₉"
+_GREEK = r"µ\u0391-\u03c9"
+_LETTER = rf"[^\W_{_DIGIT}{_GREEK}]"
+# Combining accents, soft hyphens and word joiners sit inside a word.
+_JOINER = r"[\u0300-\u036f\u00ad\u2060]"
+_WORD = rf"{_LETTER}+(?:{_JOINER}+{_LETTER}*)*|[{_DIGIT}]+|[{_GREEK}]+|\S"
+_GAP_AND_WORD = re.compile(rf"(\s*)({_WORD})")
+
+word_texts = re.compile(_WORD).findall
+
+
+@dataclass(frozen=True)
+class Words:
+    """A text's words as parallel sequences. Whitespace is never a word."""
+
+    text: str
+    texts: list[str]
+    starts: NDArray[np.int64]
+    ends: NDArray[np.int64]
+    gaps: NDArray[np.int64]
+
+    def __len__(self) -> int:
+        return len(self.texts)
+
+    def covering(self, start: int, end: int) -> tuple[int, int]:
+        """The range of words that overlap a character range."""
+        return int(self.ends.searchsorted(start, "right")), int(self.starts.searchsorted(end))
+
+    def find(self, phrases: Iterable[tuple[str, ...]]) -> Iterator[tuple[int, tuple[str, ...]]]:
+        """Yield (first word, phrase) for each occurrence inside one passage, in text order."""
+        by_first_word = defaultdict(list)
+        for phrase in sorted(set(phrases)):
+            by_first_word[phrase[0]].append(phrase)
+        for first, text in enumerate(self.texts):
+            for phrase in by_first_word.get(text, ()):
+                last = first + len(phrase)
+                if last == first + 1 or (
+                    tuple(self.texts[first:last]) == phrase
+                    and NEW_PASSAGE not in self.gaps[first + 1 : last]
+                ):
+                    yield first, phrase
+
+
+def split_words(text: str) -> Words:
+    # Trailing whitespace would be rescanned from each of its characters.
+    pairs = _GAP_AND_WORD.findall(text.rstrip())
+    texts = [word for _, word in pairs]
+    lengths = np.array([len(word) for word in texts], dtype=np.int64)
+    ends = np.cumsum(np.array([len(gap) for gap, _ in pairs], dtype=np.int64) + lengths)
+    gaps = np.array([gap_kind(gap) for gap, _ in pairs], dtype=np.int64)
+    gaps[:1] = NEW_PASSAGE
+    return Words(text, texts, ends - lengths, ends, gaps)
+
+
+@lru_cache(maxsize=256)
+def gap_kind(whitespace: str) -> int:
+    """A blank line or a paragraph separator ends a passage; one line break does not."""
+    if not whitespace:
+        return GLUED
+    line_breaks = len(f"{whitespace}.".splitlines()) - 1
+    return NEW_PASSAGE if line_breaks > 1 or "\u2029" in whitespace else SPACED

@@ -1,0 +1,1 @@
+"""From a mention to its MeSH concepts."""

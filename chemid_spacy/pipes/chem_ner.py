@@ -1,0 +1,165 @@
+"""The `chem_ner` component."""
+
+import json
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from spacy.language import Language
+from spacy.scorer import get_ner_prf
+from spacy.tokens import Doc
+from spacy.training import Example
+from thinc.api import Model, Optimizer
+
+from chemid_spacy.formats.article import CHEMICAL
+from chemid_spacy.lexicon.knowledge import Knowledge
+from chemid_spacy.pipes.entities import Found, add_entities, register_extensions
+from chemid_spacy.pipes.storage import StoredComponent
+from chemid_spacy.tagging import architectures  # noqa: F401  (registers the default model)
+from chemid_spacy.tagging.bio import count_tags, decode, with_tags
+from chemid_spacy.tagging.encoding import Encoder
+from chemid_spacy.tagging.features import Rows
+from chemid_spacy.tagging.windows import IGNORED, cut_tagged, framed, predict_rows, softmax
+
+# A training reader that knows the whole article leaves a window's tagged rows here.
+WINDOW_KEY = "chemid_window"
+_MAX_WINDOW = 512
+
+
+@Language.factory(
+    "chem_ner",
+    assigns=["doc.ents", "token.ent_iob", "token.ent_type", "span._.chem_confidence"],
+    default_config={"model": {"@architectures": "chemid.OnnxTagger.v1"}, "window": 128, "stride": 96},
+    default_score_weights={"ents_f": 1.0, "ents_p": 0.0, "ents_r": 0.0, "ents_per_type": None},
+)
+def make_chem_ner(nlp: Language, name: str, model: Model, window: int, stride: int) -> "ChemNer":
+    return ChemNer(name, model, window, stride)
+
+
+class ChemNer(StoredComponent):
+    """Tags chemicals with a transformer that reads overlapping windows of word pieces."""
+
+    factory = "chem_ner"
+    is_trainable = True
+
+    def __init__(self, name: str, model: Model, window: int, stride: int) -> None:
+        if not 8 <= window <= _MAX_WINDOW:
+            raise ValueError(f"{name}: window must be from 8 to {_MAX_WINDOW}, not {window}")
+        if not 1 <= stride <= window - 2:
+            raise ValueError(f"{name}: stride must be from 1 to window - 2, not {stride}")
+        register_extensions()
+        self.name = name
+        self.model: Any = model
+        self.window = window
+        self.stride = stride
+        self.labels: tuple[str, ...] = (CHEMICAL,)
+
+    @property
+    def encoder(self) -> Encoder:
+        self._require_data()
+        return self._encoder
+
+    def __call__(self, doc: Doc) -> Doc:
+        text = doc.text
+        encoding = self.encoder.encode(text)
+        if len(encoding.words):
+            probabilities = predict_rows(
+                self.model.predict, encoding.rows, self.encoder.frame, self.window, self.stride
+            )
+            spans = decode(encoding.words, probabilities[encoding.first_pieces])
+            found = [Found(s.start, s.end, s.confidence, self.labels[s.label]) for s in spans]
+            add_entities(doc, found, text)
+        doc.set_ents(list(doc.ents), default="outside")
+        return doc
+
+    def score(self, examples: Iterable[Example], **_: object) -> dict[str, Any]:
+        return get_ner_prf(examples)
+
+    def initialize(
+        self,
+        get_examples: Callable[[], Iterable[Example]],
+        *,
+        nlp: Language | None = None,
+        labels: list[str] | None = None,
+        knowledge: str | None = None,
+        transfer_from: str | None = None,
+    ) -> None:
+        """Start from the base encoder, or from a trained tagger with its output layer reset."""
+        if not hasattr(self.model, "reset_head"):
+            self._require_data()
+            return
+        if transfer_from:
+            self.from_disk(transfer_from)
+        elif knowledge:
+            self.model.set_dim("nO", 1, force=True)
+            self.model.initialize()
+            known = Knowledge.from_bytes(Path(knowledge).read_bytes())
+            self._encoder = Encoder(self.model.tokenizer_json, known)
+            self._has_data = True
+        else:
+            raise ValueError(f"{self.name}: initialize needs `knowledge` or `transfer_from`")
+        self.labels = tuple(labels or [CHEMICAL])
+        self.model.reset_head(count_tags(len(self.labels)))
+
+    def tagged_rows(self, text: str, spans: Iterable[tuple[int, int, str]]) -> Rows:
+        """A text's rows, each ending in its gold tag, and then a passage break."""
+        known = [(a, b, self.labels.index(label)) for a, b, label in spans if label in self.labels]
+        rows = with_tags(self.encoder.encode(text), known)
+        return np.vstack([rows, np.append(self.encoder.frame[1], np.int32(IGNORED))])
+
+    def update(
+        self,
+        examples: Iterable[Example],
+        *,
+        drop: float = 0.0,
+        sgd: Optimizer | None = None,
+        losses: dict[str, float] | None = None,
+    ) -> dict[str, float]:
+        """Learn from a batch. Dropout is the encoder's own, so `drop` has no effect."""
+        losses = {} if losses is None else losses
+        losses.setdefault(self.name, 0.0)
+        parts = [self._example_rows(example.reference) for example in examples]
+        if not parts:
+            return losses
+        rows = np.concatenate(parts)
+        windows = cut_tagged(rows, min(self.window - 2, len(rows)))
+        tags = np.pad(windows[..., -1], ((0, 0), (1, 1)), constant_values=IGNORED)
+        logits, backprop = self.model.begin_update(framed(windows[..., :-1], self.encoder.frame))
+        is_tagged = (tags != IGNORED)[..., None]
+        truth = (tags[..., None] == np.arange(logits.shape[-1])).astype(np.float32)
+        probabilities, count = softmax(logits), max(int(is_tagged.sum()), 1)
+        backprop((probabilities - truth) * is_tagged / np.float32(count))
+        losses[self.name] -= float((truth * np.log(probabilities + 1e-12)).sum()) / count
+        if sgd:
+            self.finish_update(sgd)
+        return losses
+
+    def finish_update(self, sgd: Optimizer) -> None:
+        self.model.finish_update(sgd)
+
+    def _example_rows(self, gold: Doc) -> Rows:
+        if WINDOW_KEY in gold.user_data:
+            return gold.user_data[WINDOW_KEY]
+        return self.tagged_rows(gold.text, [(e.start_char, e.end_char, e.label_) for e in gold.ents])
+
+    def _dump(self) -> dict[str, bytes]:
+        settings = {"labels": self.labels, "network": self.model.name}
+        return {
+            "tagger.json": json.dumps(settings).encode(),
+            "pieces.json": self._encoder.tokenizer_json.encode(),
+            "knowledge.npz": self._encoder.knowledge.to_bytes(),
+            "model": self.model.to_bytes(),
+        }
+
+    def _restore(self, files: Mapping[str, bytes]) -> None:
+        settings = json.loads(files["tagger.json"])
+        if settings["network"] != self.model.name:
+            raise ValueError(
+                f"{self.name}: the saved model is a {settings['network']} network, but the "
+                f"config's `model` is a {self.model.name} network"
+            )
+        self.labels = tuple(settings["labels"])
+        knowledge = Knowledge.from_bytes(files["knowledge.npz"])
+        self._encoder = Encoder(files["pieces.json"].decode(), knowledge)
+        self.model.from_bytes(files["model"])

@@ -1,0 +1,92 @@
+"""Write character spans to `doc.ents`, under any tokenizer and beside other entities."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from spacy.tokens import Doc, Span
+
+from chemid_spacy.formats.article import CHEMICAL
+
+_SPAN_EXTENSIONS = ("chem_confidence", "chem_name", "link_score", "link_stage")
+
+
+class Found(NamedTuple):
+    start: int
+    end: int
+    confidence: float | None
+    label: str = CHEMICAL
+
+
+def register_extensions() -> None:
+    for name in _SPAN_EXTENSIONS:
+        if not Span.has_extension(name):
+            Span.set_extension(name, default=None)
+
+
+register_extensions()
+
+
+def add_entities(doc: Doc, found: Sequence[Found], text: str) -> None:
+    """Add spans that do not overlap each other, skipping any that overlaps an entity."""
+    taken = np.zeros(len(text), dtype=bool)
+    for entity in doc.ents:
+        taken[entity.start_char : entity.end_char] = True
+    free = [span for span in found if not taken[span.start : span.end].any()]
+    _split_tokens(doc, {edge for span in free for edge in (span.start, span.end)})
+    starts = doc.to_array("IDX").astype(np.int64)
+    entities = []
+    for span in free:
+        first, end = starts.searchsorted([span.start, span.end]).tolist()
+        entities.append(Span(doc, first, end, span.label))
+        entities[-1]._.chem_confidence = span.confidence
+    doc.set_ents(entities, default="unmodified")
+
+
+def remove_entities(doc: Doc, entities: Iterable[Span]) -> None:
+    removed = list(entities)
+    for entity in removed:
+        for key in [k for k in _extension_keys(entity) if k in doc.user_data]:
+            del doc.user_data[key]
+        for token in entity:
+            token.ent_kb_id_ = ""
+    doc.set_ents([], outside=removed, default="unmodified")
+
+
+def _extension_keys(span: Span) -> list[tuple[object, ...]]:
+    """Where spaCy keeps this span's extension values in `doc.user_data`."""
+    return [span._._get_key(name) for name in _SPAN_EXTENSIONS]
+
+
+def _split_tokens(doc: Doc, edges: set[int]) -> None:
+    if not edges:
+        return
+    starts, lengths = doc.to_array(["IDX", "LENGTH"]).astype(np.int64).T
+    positions = np.array(sorted(edges))
+    owners = starts.searchsorted(positions, "right") - 1
+    depths = positions - starts[owners]
+    inside = (depths > 0) & (depths < lengths[owners])
+    cuts = defaultdict(list)
+    for owner, depth in zip(owners[inside].tolist(), depths[inside].tolist(), strict=True):
+        cuts[owner].append(depth)
+    if not cuts:
+        return
+    is_parsed = doc.has_annotation("DEP")
+    has_sentences = doc.has_annotation("SENT_START")
+    sentence_starts = {token.idx for token in doc if token.is_sent_start}
+    with doc.retokenize() as retokenizer:
+        for index, token_cuts in cuts.items():
+            token = doc[index]
+            bounds = [0, *token_cuts, len(token)]
+            parts = [token.text[a:b] for a, b in zip(bounds, bounds[1:], strict=False)]
+            if is_parsed:
+                head = (token, 0) if token.head == token else token.head
+                heads = [head, *[(token, 0)] * len(token_cuts)]
+            else:
+                heads = [(token, part) for part in range(len(parts))]
+            retokenizer.split(token, parts, heads)
+    # Splitting rewrites sentence starts, which only a parse would restore.
+    if not is_parsed:
+        values = [(1 if token.idx in sentence_starts else -1) * has_sentences for token in doc]
+        doc.from_array(["SENT_START"], np.array(values, dtype=np.int64).view(np.uint64))

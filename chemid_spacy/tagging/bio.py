@@ -1,0 +1,74 @@
+"""Between spans and BIO tags. Tag 0 is O; label n has B at 2n + 1 and I at 2n + 2."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from chemid_spacy.lexicon.words import NEW_PASSAGE, Words
+from chemid_spacy.tagging.encoding import Encoding
+from chemid_spacy.tagging.features import Rows
+from chemid_spacy.tagging.windows import IGNORED, Floats
+
+OUTSIDE = 0
+_SURELY_OUTSIDE = 0.999
+
+
+class TaggedSpan(NamedTuple):
+    start: int
+    end: int
+    label: int
+    confidence: float
+
+
+def count_tags(n_labels: int) -> int:
+    return 2 * n_labels + 1
+
+
+def with_tags(encoding: Encoding, spans: Iterable[tuple[int, int, int]]) -> Rows:
+    """Append a column with the tag of (start, end, label) spans on each word's first piece."""
+    word_tags = np.full(len(encoding.words), OUTSIDE)
+    for start, end, label in spans:
+        first, last = encoding.words.covering(start, end)
+        word_tags[first:last] = 2 * label + 2
+        word_tags[first : min(first + 1, last)] = 2 * label + 1
+    tags = np.full(len(encoding.rows), IGNORED, dtype=np.int32)
+    tags[encoding.first_pieces] = word_tags
+    return np.column_stack([encoding.rows, tags])
+
+
+def decode(words: Words, probabilities: Floats) -> list[TaggedSpan]:
+    """The likeliest spans among the valid tag sequences. None crosses a passage."""
+    tags = np.full(len(words) + 1, OUTSIDE)
+    open_words = np.flatnonzero(probabilities[:, OUTSIDE] < _SURELY_OUTSIDE)
+    begins_run = (np.diff(open_words, prepend=-2) > 1) | (words.gaps[open_words] == NEW_PASSAGE)
+    for run in np.split(open_words, np.flatnonzero(begins_run))[1:]:
+        tags[run] = _viterbi(np.log(probabilities[run] + 1e-12))
+    spans = []
+    for first in np.flatnonzero(tags % 2).tolist():
+        end = first + 1
+        while tags[end] == tags[first] + 1:
+            end += 1
+        confidence = float(probabilities[np.arange(first, end), tags[first:end]].min())
+        label = int(tags[first]) // 2
+        spans.append(
+            TaggedSpan(int(words.starts[first]), int(words.ends[end - 1]), label, confidence)
+        )
+    return spans
+
+
+def _viterbi(log_probabilities: NDArray[np.floating]) -> list[int]:
+    n_tags = log_probabilities.shape[1]
+    scores = [0.0] + [-np.inf] * (n_tags - 1)
+    pointers = []
+    for emissions in log_probabilities.tolist():
+        previous = [scores.index(max(scores))] * n_tags
+        for inside in range(2, n_tags, 2):
+            previous[inside] = inside if scores[inside] > scores[inside - 1] else inside - 1
+        scores = [scores[tag] + emission for tag, emission in zip(previous, emissions, strict=True)]
+        pointers.append(previous)
+    path = [scores.index(max(scores))]
+    for previous in reversed(pointers[1:]):
+        path.append(previous[path[-1]])
+    return path[::-1]

@@ -1,0 +1,90 @@
+"""Turn a text into the rows that the network reads, one for each word piece."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+from tokenizers import Tokenizer
+
+from chemid_spacy.lexicon.abbreviations import find_definitions
+from chemid_spacy.lexicon.knowledge import Knowledge
+from chemid_spacy.lexicon.spelling import plain
+from chemid_spacy.lexicon.words import GLUED, NEW_PASSAGE, Words, split_words
+from chemid_spacy.tagging import features
+from chemid_spacy.tagging.features import Rows
+
+# A piece's row: its id, the last piece of the long form it abbreviates, whether it
+# continues a word, and then its word's features.
+PIECE, LONG_FORM_PIECE, CONTINUES, FIRST_WORD_FEATURE = range(4)
+FEATURE_SIZES = (2, *features.COLUMN_SIZES)
+N_COLUMNS = CONTINUES + len(FEATURE_SIZES)
+
+_MAX_WORD_PIECES = 16
+_MAX_WORD_LETTERS = 80
+_MAX_CACHED_WORDS = 100_000
+
+
+@dataclass(frozen=True)
+class Encoding:
+    words: Words
+    rows: Rows
+    first_pieces: NDArray[np.int64]
+
+
+class Encoder:
+    def __init__(self, tokenizer_json: str, knowledge: Knowledge) -> None:
+        self.tokenizer_json = tokenizer_json
+        self.knowledge = knowledge
+        self._cache: dict[str, list[int]] = {}
+
+    @cached_property
+    def _tokenizer(self) -> Tokenizer:
+        tokenizer = Tokenizer.from_str(self.tokenizer_json)
+        tokenizer.no_padding()
+        tokenizer.no_truncation()
+        return tokenizer
+
+    @cached_property
+    def frame(self) -> Rows:
+        """The rows that open and close a window. The closing one also parts passages."""
+        rows = np.zeros((2, N_COLUMNS), dtype=np.int32)
+        rows[:, PIECE] = self._tokenizer.encode("").ids
+        return rows
+
+    def encode(self, text: str) -> Encoding:
+        words = split_words(text)
+        word_rows, heads = features.word_features(words, find_definitions(text), self.knowledge)
+        pieces = [
+            self._pieces(word if gap == GLUED else f" {word}")
+            for word, gap in zip(words.texts, words.gaps.tolist(), strict=True)
+        ]
+        counts = np.array([len(ids) for ids in pieces], dtype=np.int64)
+        owners = np.repeat(np.arange(len(words)), counts)
+        ends = np.cumsum(counts)
+        rows = np.empty((len(owners), N_COLUMNS), dtype=np.int32)
+        rows[:, PIECE] = [piece for ids in pieces for piece in ids]
+        rows[:, LONG_FORM_PIECE] = np.where(heads < 0, 0, rows[ends[heads] - 1, PIECE])[owners]
+        rows[:, CONTINUES] = 1
+        rows[ends - counts, CONTINUES] = 0
+        rows[:, FIRST_WORD_FEATURE:] = word_rows[owners]
+
+        follows_break = words.gaps == NEW_PASSAGE
+        follows_break[:1] = False
+        rows = np.insert(rows, (ends - counts)[follows_break], self.frame[1], axis=0)
+        return Encoding(words, rows, ends - counts + np.cumsum(follows_break))
+
+    def _pieces(self, word: str) -> list[int]:
+        if word not in self._cache:
+            if len(self._cache) > _MAX_CACHED_WORDS:
+                self._cache = {}
+            ids = self._split(plain(word[:_MAX_WORD_LETTERS])) or self._split("*")
+            # The end of a long name says the most about it.
+            if len(ids) > _MAX_WORD_PIECES:
+                ids = ids[: _MAX_WORD_PIECES // 2] + ids[-_MAX_WORD_PIECES // 2 :]
+            self._cache[word] = ids
+            return ids
+        return self._cache[word]
+
+    def _split(self, word: str) -> list[int]:
+        return self._tokenizer.encode(word, add_special_tokens=False).ids

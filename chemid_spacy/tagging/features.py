@@ -1,0 +1,137 @@
+"""Describe each word by its shape, the names it is part of and what it abbreviates."""
+
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from chemid_spacy.lexicon.abbreviations import Definition, singular
+from chemid_spacy.lexicon.formulas import element_symbols
+from chemid_spacy.lexicon.gazetteer import ANY_CHEMICAL, N_CATEGORIES, N_KINDS, Matches
+from chemid_spacy.lexicon.knowledge import Knowledge
+from chemid_spacy.lexicon.likeness import N_GRADES, likeness_grade
+from chemid_spacy.lexicon.spelling import fold_word
+from chemid_spacy.lexicon.words import GLUED, Words, word_texts
+
+_N_SHAPES = 12
+_N_PLACES = 4
+
+# The columns of a word's row. Zero always means "nothing known".
+(
+    SHAPE,
+    FORMULA,
+    LIKENESS,
+    NAME,
+    NAME_CATEGORY,
+    CHEMICAL_NAME,
+    SYMBOL,
+    SHORT_FORM,
+    LONG_FORM_NAME,
+    LONG_FORM_CATEGORY,
+    LONG_FORM_LIKENESS,
+) = range(11)
+COLUMN_SIZES = (
+    1 + 2 * _N_SHAPES,
+    4,
+    N_GRADES,
+    _N_PLACES * N_KINDS,
+    N_CATEGORIES,
+    1 + _N_PLACES,
+    _N_PLACES * N_KINDS,
+    1 + 2 * _N_PLACES,
+    4 * N_KINDS,
+    N_CATEGORIES,
+    N_GRADES,
+)
+
+Rows = NDArray[np.int32]
+
+
+def word_features(
+    words: Words, definitions: list[Definition], knowledge: Knowledge
+) -> tuple[Rows, NDArray[np.int64]]:
+    """A row for each word, and for short forms the index of their long form's last word."""
+    rows = np.zeros((len(words), len(COLUMN_SIZES)), dtype=np.int32)
+    spellings = {
+        text: (*_shape_and_formula(text), likeness_grade(fold_word(text), knowledge.likeness))
+        for text in set(words.texts)
+    }
+    rows[:, : LIKENESS + 1] = np.array([spellings[text] for text in words.texts]).reshape(-1, 3)
+    rows[:, SHAPE] += 1 + _N_SHAPES * (words.gaps != GLUED)
+
+    names, symbols = knowledge.names.match(words), knowledge.symbols.match(words)
+    for match in names.longest():
+        first, end = names.firsts[match], names.ends[match]
+        rows[first:end, NAME] = _places(end - first) * N_KINDS + names.kinds[match]
+        rows[first:end, NAME_CATEGORY] = names.categories[match]
+    for match in names.longest(ANY_CHEMICAL):
+        first, end = names.firsts[match], names.ends[match]
+        rows[first:end, CHEMICAL_NAME] = 1 + _places(end - first)
+    for match in symbols.longest():
+        first, end = symbols.firsts[match], symbols.ends[match]
+        rows[first:end, SYMBOL] = _places(end - first) * N_KINDS + symbols.kinds[match]
+    return rows, _mark_short_forms(rows, words, definitions, names)
+
+
+def _mark_short_forms(
+    rows: Rows, words: Words, definitions: list[Definition], names: Matches
+) -> NDArray[np.int64]:
+    meanings = {}
+    for definition in definitions:
+        meaning = _meaning(rows, words, definition, names)
+        short = singular(definition.short)
+        for form in (short, f"{short}s"):
+            meanings[tuple(word_texts(form))] = meaning
+    heads = np.full(len(words), -1)
+    # Longer short forms are written last, over those they contain.
+    for first, phrase in sorted(words.find(meanings), key=lambda found: len(found[1])):
+        aligned, head, evidence = meanings[phrase]
+        span = slice(first, first + len(phrase))
+        rows[span, SHORT_FORM] = 1 + aligned * _N_PLACES + _places(len(phrase))
+        rows[span, LONG_FORM_NAME:] = evidence
+        heads[span] = head
+    return heads
+
+
+def _meaning(
+    rows: Rows, words: Words, definition: Definition, names: Matches
+) -> tuple[bool, int, tuple[int, int, int]]:
+    """Judge a long form by the longest name that ends it: `retinoic acid receptor` is a protein."""
+    first, end = words.covering(definition.long_start, definition.long_end)
+    while end - first > 1 and not words.texts[end - 1][0].isalnum():
+        end -= 1
+    head = next((i for i in range(end - 1, first, -1) if len(words.texts[i]) > 2), first)
+    nearby = np.arange(*names.firsts.searchsorted([first - 6 * (not definition.aligned), end]))
+    ending = nearby[(names.ends[nearby] > head) & (names.ends[nearby] <= end)]
+    kinds = category = is_whole = 0
+    if len(ending):
+        kinds, category = names.kinds[ending[0]], names.categories[ending[0]]
+        is_whole = names.firsts[ending[0]] <= first
+    name = (2 * definition.aligned + is_whole) * N_KINDS + kinds
+    return definition.aligned, head, (name, category, rows[head, LIKENESS])
+
+
+@lru_cache(maxsize=256)
+def _places(length: int) -> NDArray[np.int64]:
+    """Single, or first, inner and last."""
+    return np.array([0] if length == 1 else [1, *[2] * (length - 2), 3])
+
+
+def _shape_and_formula(word: str) -> tuple[int, int]:
+    return _shape(word), min(len(element_symbols(word)), 3)
+
+
+def _shape(word: str) -> int:
+    if word.isdigit():
+        return 0 if len(word) < 3 else 1
+    if not word[0].isalpha():
+        return 2
+    if word.islower():
+        return 3 if len(word) > 1 else 4
+    if word.isupper():
+        return 5 if len(word) == 1 else 6 if len(word) < 5 else 7
+    if word.istitle():
+        return 8
+    if word[-1] == "s" and word[:-1].isupper():
+        return 9
+    return 10 if word[0].isupper() else 11

@@ -1,0 +1,63 @@
+"""The network as it ships: an int8 graph on ONNX Runtime, which needs no torch."""
+
+import os
+from collections.abc import Callable
+from typing import Any, NoReturn
+
+from thinc.api import Model, Shim
+
+from chemid_spacy.tagging.features import Rows
+from chemid_spacy.tagging.windows import Floats
+
+INPUT_NAME = "rows"
+
+
+class OnnxShim(Shim):
+    """Holds the graph's bytes, and opens one session in each process that runs it."""
+
+    def __init__(self, threads: int) -> None:
+        super().__init__(b"")
+        self.threads = threads
+        self._sessions: dict[int, Any] = {}
+
+    def predict(self, fwd_args: Rows) -> Floats:
+        # A session's threads do not survive a fork. The parent's session stays in the
+        # dict, because closing it in the child would wait for those threads.
+        process = os.getpid()
+        if process not in self._sessions:
+            self._sessions[process] = self._open()
+        return self._sessions[process].run(None, {INPUT_NAME: fwd_args})[0]
+
+    def _open(self) -> Any:
+        import onnxruntime
+
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = self.threads
+        options.log_severity_level = 3
+        options.add_session_config_entry("session.force_spinning_stop", "1")
+        return onnxruntime.InferenceSession(self._model, options, ["CPUExecutionProvider"])
+
+    def to_bytes(self) -> bytes:
+        return self._model
+
+    def from_bytes(self, data: bytes) -> "OnnxShim":
+        self._model, self._sessions = data, {}
+        return self
+
+    def to_device(self, device_type: str, device_id: int) -> None:
+        """The int8 graph always runs on the CPU."""
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**self.__dict__, "_sessions": {}}
+
+
+def onnx_network(threads: int) -> Model[Rows, Floats]:
+    return Model("chemid_onnx", _forward, shims=[OnnxShim(threads)])
+
+
+def _forward(network: Model, rows: Rows, is_train: bool) -> tuple[Floats, Callable[[Any], Any]]:
+    return network.shims[0].predict(rows), _refuse_training
+
+
+def _refuse_training(_: object) -> NoReturn:
+    raise ValueError("chemid.OnnxTagger.v1 cannot be trained: use chemid.TransformerTagger.v1")
