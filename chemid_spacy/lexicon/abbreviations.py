@@ -81,7 +81,7 @@ def _unusual_definitions(word: str, end: int, parts: list[tuple[str, int]]) -> I
         if _is_acronym(short) and _long_form_start(short, inner) == 0:
             yield Definition(short, short_start, inner_start, inner_start + len(inner))
             return
-    if _is_acronym(inner) and " " not in inner:
+    if _is_acronym(inner) and " " not in inner and word[-1] not in ".,;:":
         yield Definition(inner, inner_start, end - len(word), end, aligned=False)
 
 
@@ -130,7 +130,7 @@ def _long_form_start(short: str, clause: str, strict: bool = False) -> int | Non
         long = plain(clause[token.start() :]).lower()
         if token[0].lower() in _FILLERS or len(long) < len(short) + 2:
             continue
-        if plain(short).lower() in long.split():
+        if plain(short).lower() in (word.strip("()[]") for word in long.split()):
             break
         fit = _fit(letters, long)
         if fit is not None and fit > best_fit:

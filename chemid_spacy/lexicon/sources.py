@@ -10,7 +10,11 @@ DESCRIPTORS = "mesh_id_label_mappings.tsv"
 SUPPLEMENTS = "mesh_supp_id_label_mappings.tsv"
 CHEBI = "chebi.json"
 GENES = "hgnc_entries.tsv"
-TABLES = (DESCRIPTORS, SUPPLEMENTS, CHEBI, GENES)
+CROSS_REFERENCES = "mesh_mappings.tsv"
+CAS_NUMBERS = "mesh_cas_mappings.tsv"
+PUBCHEM = "pubchem_mesh_map.tsv"
+DRUGBANK = "drugbank_mappings.tsv"
+TABLES = (DESCRIPTORS, SUPPLEMENTS, CHEBI, GENES, CROSS_REFERENCES, CAS_NUMBERS, PUBCHEM, DRUGBANK)
 
 _PROTEIN_TREES = ("D12.776", "D08.811", "D08.244", "D08.622", "D12.644.276", "D12.644.360")
 _CHEMICAL_TREES = (
@@ -46,7 +50,9 @@ def read_mesh(folder: Path) -> list[MeshRecord]:
         mesh_id: MeshRecord(mesh_id, (name, *_split(synonyms, "|")), _split(trees, "|"))
         for mesh_id, name, synonyms, trees, *_ in read_rows(folder / DESCRIPTORS)
     }
-    for mesh_id, name, synonyms, descriptors in read_rows(folder / SUPPLEMENTS):
+    # A synonym may hold a tab.
+    for mesh_id, name, *synonym_parts, descriptors in read_rows(folder / SUPPLEMENTS):
+        synonyms = " ".join(synonym_parts)
         mapped_to = tuple(d for d in _split(descriptors, ",") if d in records)
         trees = tuple(tree for descriptor in mapped_to for tree in records[descriptor].trees)
         records[mesh_id] = MeshRecord(mesh_id, (name, *_split(synonyms, "|")), trees, mapped_to)

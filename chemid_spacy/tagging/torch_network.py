@@ -110,6 +110,8 @@ def _forward(network: Any, rows: Rows, is_train: bool) -> tuple[Floats, Callable
         embedded = network.tagger_layers.embed(
             torch.as_tensor(rows, device=device).long(), network.encoder.get_input_embeddings()
         )
+        if is_train:
+            embedded.retain_grad()  # thinc reads the gradient of every input.
         inputs = ArgsKwargs((), {"inputs_embeds": embedded})
         output, backprop_encoder = network.encoder_shim(inputs, is_train)
     logits = network.tagger_layers.head(output.last_hidden_state.float())

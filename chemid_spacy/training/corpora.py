@@ -1,16 +1,15 @@
 """Read the annotated corpora from the assets folder."""
 
-import csv
-import gzip
 from collections import defaultdict
-from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from bioc import BioCDocument, biocxml, pubtator
+from bioc import pubtator
 
 from chemid_spacy.formats.article import CHEMICAL, Article, Mention, join_passages
+from chemid_spacy.formats.bioc_files import read_annotated_bioc
 from chemid_spacy.formats.identifiers import parse_ids
+from chemid_spacy.lexicon.sources import read_rows
 
 NLM_CHEM_TRAIN = "nlm-chem/train.bioc.xml.gz"
 NLM_CHEM_TEST = "nlm-chem/test.bioc.xml.gz"
@@ -41,32 +40,10 @@ def read_nlm_chem(assets: Path) -> NlmChem:
     return NlmChem([a for i, a in enumerate(articles) if i % 5 != 2], articles[2::5])
 
 
-def read_annotated_bioc(path: Path) -> list[Article]:
-    """Read a gzipped BioC XML collection with its chemical annotations."""
-    with gzip.open(path) as file:
-        return [article_of(document) for document in biocxml.load(file).documents]
-
-
-def article_of(document: BioCDocument) -> Article:
-    text, passages = join_passages(
-        (part.text or "", part.offset, part.infons.get("section_type", ""))
-        for part in document.passages
-    )
-    mentions = []
-    for passage, part in zip(passages, document.passages, strict=True):
-        for annotation in part.annotations:
-            if annotation.infons.get("type") == "Chemical":
-                span = annotation.total_span
-                start = span.offset - passage.source_offset + passage.start
-                ids = parse_ids(annotation.infons.get("identifier"))
-                mentions.append(Mention(start, start + span.length, CHEMICAL, ids))
-    return Article(document.id, text, passages, tuple(mentions))
-
-
 def read_mention_lists(assets: Path) -> dict[str, list[tuple[str, tuple[str, ...]]]]:
     """The (mention, ids) pairs of the NLM-Chem articles that come without text."""
     by_article = defaultdict(list)
-    for article_id, mention, ids in list(_rows(assets / NLM_CHEM_MENTIONS))[1:]:
+    for article_id, mention, ids in list(read_rows(assets / NLM_CHEM_MENTIONS))[1:]:
         by_article[article_id].append((mention, parse_ids(ids)))
     return dict(by_article)
 
@@ -89,10 +66,10 @@ def read_drugprot(assets: Path) -> list[Article]:
     articles = []
     for split in DRUGPROT_SPLITS:
         annotations = defaultdict(list)
-        for pmid, _, kind, start, end, _ in _rows(assets / DRUGPROT.format(split, "entities")):
+        for pmid, _, kind, start, end, _ in read_rows(assets / DRUGPROT.format(split, "entities")):
             annotations[pmid].append((int(start), int(end), kind, ""))
         # "abstracs" is the publisher's spelling.
-        for pmid, title, abstract in _rows(assets / DRUGPROT.format(split, "abstracs")):
+        for pmid, title, abstract in read_rows(assets / DRUGPROT.format(split, "abstracs")):
             articles.append(_abstract(pmid, title, abstract, annotations[pmid]))
     return articles
 
@@ -108,8 +85,3 @@ def _abstract(
         moved = shift if start > len(title) else 0
         mentions.append(Mention(start + moved, end + moved, _LABELS[kind], parse_ids(ids)))
     return Article(pmid, text, passages, tuple(mentions))
-
-
-def _rows(path: Path) -> Iterator[list[str]]:
-    with path.open(encoding="utf-8", newline="") as file:
-        yield from csv.reader(file, delimiter="\t", quoting=csv.QUOTE_NONE)

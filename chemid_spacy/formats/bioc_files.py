@@ -1,0 +1,31 @@
+"""Read BioC collections with their chemical annotations."""
+
+import gzip
+from pathlib import Path
+
+from bioc import BioCDocument, biocxml
+
+from chemid_spacy.formats.article import CHEMICAL, Article, Mention, join_passages
+from chemid_spacy.formats.identifiers import parse_ids
+
+
+def read_annotated_bioc(path: Path) -> list[Article]:
+    """Read a gzipped BioC XML collection with its chemical annotations."""
+    with gzip.open(path) as file:
+        return [article_of(document) for document in biocxml.load(file).documents]
+
+
+def article_of(document: BioCDocument) -> Article:
+    text, passages = join_passages(
+        (part.text or "", part.offset, part.infons.get("section_type", ""))
+        for part in document.passages
+    )
+    mentions = []
+    for passage, part in zip(passages, document.passages, strict=True):
+        for annotation in part.annotations:
+            if annotation.infons.get("type") == "Chemical":
+                span = annotation.total_span
+                start = span.offset - passage.source_offset + passage.start
+                ids = parse_ids(annotation.infons.get("identifier"))
+                mentions.append(Mention(start, start + span.length, CHEMICAL, ids))
+    return Article(document.id, text, passages, tuple(mentions))

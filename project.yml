@@ -1,0 +1,67 @@
+title: en_chemid
+description: Trains the pipeline that finds chemicals in full-text articles and links them to MeSH.
+
+vars:
+  # "publishers", or a folder laid out as assets/README.md says.
+  data: publishers
+  # -1 trains on the CPU; 0 on the first GPU.
+  gpu: -1
+  encoder: sentence-transformers/all-MiniLM-L6-v2
+  # An epoch is about 980 steps of pretraining, or 254 of fine-tuning.
+  pretrain_steps: 1960
+  finetune_steps: 1520
+
+directories: [assets, corpus, training]
+
+workflows:
+  all: [get-assets, knowledge, convert, pretrain, finetune]
+
+commands:
+  - name: get-assets
+    help: Get the corpora and the MeSH, ChEBI and HGNC tables.
+    script:
+      - python -m chemid_spacy.training get_assets "${vars.data}" assets
+    outputs: [assets/nlm-chem, assets/bc5cdr, assets/drugprot, assets/lexicon]
+
+  - name: knowledge
+    help: Build the tables of names that the tagger reads as features.
+    script:
+      - python -m chemid_spacy.training build_knowledge assets/lexicon corpus/knowledge.npz
+    deps: [assets/lexicon]
+    outputs: [corpus/knowledge.npz]
+
+  - name: convert
+    help: Convert the corpora to DocBin, and list the mentions that cannot be aligned.
+    script:
+      - python -m chemid_spacy.training convert assets corpus/docs
+    deps: [assets/nlm-chem, assets/bc5cdr, assets/drugprot]
+    outputs: [corpus/docs]
+
+  - name: pretrain
+    help: Train the tagger on DrugProt and BC5CDR, with genes and diseases as classes of their own.
+    script:
+      - >-
+        python -m spacy train configs/tagger.cfg --output training/pretrain --gpu-id ${vars.gpu}
+        --paths.train corpus/docs/abstracts-train.spacy --paths.dev corpus/docs/abstracts-dev.spacy
+        --paths.knowledge corpus/knowledge.npz --components.chem_ner.model.name "${vars.encoder}"
+        --initialize.components.chem_ner.labels "[\"CHEMICAL\", \"GENE\", \"DISEASE\"]"
+        --training.max_steps ${vars.pretrain_steps}
+    deps:
+      - configs/tagger.cfg
+      - corpus/knowledge.npz
+      - corpus/docs/abstracts-train.spacy
+    outputs: [training/pretrain/model-last]
+
+  - name: finetune
+    help: Reset the tagger's output layer and fine-tune it on NLM-Chem.
+    script:
+      - >-
+        python -m spacy train configs/tagger.cfg --output training/finetune --gpu-id ${vars.gpu}
+        --paths.train corpus/docs/nlm-chem-train.spacy --paths.dev corpus/docs/nlm-chem-dev.spacy
+        --paths.transfer_from training/pretrain/model-last/chem_ner
+        --components.chem_ner.model.name "${vars.encoder}" --training.max_steps ${vars.finetune_steps}
+    deps:
+      - configs/tagger.cfg
+      - corpus/docs/nlm-chem-train.spacy
+      - training/pretrain/model-last
+    outputs: [training/finetune/model-last]
