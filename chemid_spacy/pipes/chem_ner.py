@@ -14,7 +14,7 @@ from thinc.api import Model, Optimizer
 
 from chemid_spacy.formats.article import CHEMICAL
 from chemid_spacy.lexicon.knowledge import Knowledge
-from chemid_spacy.pipes.entities import Found, add_entities, register_extensions
+from chemid_spacy.pipes.entities import Found, add_entities
 from chemid_spacy.pipes.storage import StoredComponent
 from chemid_spacy.tagging import architectures  # noqa: F401  (registers the default model)
 from chemid_spacy.tagging.bio import count_tags, decode, with_tags
@@ -48,7 +48,6 @@ class ChemNer(StoredComponent):
             raise ValueError(f"{name}: window must be from 8 to {_MAX_WINDOW}, not {window}")
         if not 1 <= stride <= window - 2:
             raise ValueError(f"{name}: stride must be from 1 to window - 2, not {stride}")
-        register_extensions()
         self.name = name
         self.model: Any = model
         self.window = window

@@ -8,8 +8,7 @@ import numpy as np
 from spacy.tokens import Doc, Span
 
 from chemid_spacy.formats.article import CHEMICAL
-
-_SPAN_EXTENSIONS = ("chem_confidence", "chem_name", "link_score", "link_stage")
+from chemid_spacy.pipes.extensions import SPAN_EXTENSIONS
 
 
 class Found(NamedTuple):
@@ -17,15 +16,6 @@ class Found(NamedTuple):
     end: int
     confidence: float | None
     label: str = CHEMICAL
-
-
-def register_extensions() -> None:
-    for name in _SPAN_EXTENSIONS:
-        if not Span.has_extension(name):
-            Span.set_extension(name, default=None)
-
-
-register_extensions()
 
 
 def add_entities(doc: Doc, found: Sequence[Found], text: str) -> None:
@@ -56,7 +46,7 @@ def remove_entities(doc: Doc, entities: Iterable[Span]) -> None:
 
 def _extension_keys(span: Span) -> list[tuple[object, ...]]:
     """Where spaCy keeps this span's extension values in `doc.user_data`."""
-    return [span._._get_key(name) for name in _SPAN_EXTENSIONS]
+    return [span._._get_key(name) for name in SPAN_EXTENSIONS]
 
 
 def _split_tokens(doc: Doc, edges: set[int]) -> None:

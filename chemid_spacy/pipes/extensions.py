@@ -1,0 +1,45 @@
+"""The extensions on Doc and Span. They hold only values that msgpack can write."""
+
+from typing import Any
+
+from spacy.tokens import Doc, Span
+
+from chemid_spacy.formats.article import CHEMICAL, Mention, Passage
+from chemid_spacy.formats.identifiers import parse_ids
+from chemid_spacy.linking.ranking import rank_chemicals
+
+SPAN_EXTENSIONS = ("chem_confidence", "chem_name", "link_score", "link_stage", "kb_ents")
+# The linker leaves each id's preferred name here, so that a stored Doc needs no lexicon.
+NAMES_KEY = "chemid_names"
+
+
+def register_extensions() -> None:
+    for name in SPAN_EXTENSIONS:
+        if not Span.has_extension(name):
+            Span.set_extension(name, default=[] if name == "kb_ents" else None)
+    for name in ("article_id", "passages"):
+        if not Doc.has_extension(name):
+            Doc.set_extension(name, default=None)
+    if not Doc.has_extension("chemicals"):
+        Doc.set_extension("chemicals", getter=_chemicals)
+
+
+def passages_of(doc: Doc) -> tuple[Passage, ...]:
+    """`doc._.passages` holds the fields of each Passage as a dict."""
+    return tuple(Passage(**fields) for fields in doc._.passages or ())
+
+
+def mentions_of(doc: Doc) -> tuple[Mention, ...]:
+    return tuple(
+        Mention(entity.start_char, entity.end_char, CHEMICAL, parse_ids(entity.kb_id_))
+        for entity in doc.ents
+        if entity.label_ == CHEMICAL
+    )
+
+
+def _chemicals(doc: Doc) -> list[dict[str, Any]]:
+    names = doc.user_data.get(NAMES_KEY, {})
+    return rank_chemicals(doc.text, passages_of(doc), mentions_of(doc), names)
+
+
+register_extensions()
