@@ -1,0 +1,104 @@
+import re
+import shutil
+
+import pytest
+from spacy.tokens import Span
+from spacy.vocab import Vocab
+
+from chemid_spacy.formats.article import CHEMICAL, join_passages
+from chemid_spacy.pipes.extensions import NAMES_KEY
+from chemid_spacy.pipes.tokenizer import ChemTokenizer
+from chemid_spacy.report import write_html
+
+NAMES = {
+    "MESH:D003474": "Curcumin",
+    "MESH:D003300": "Copper",
+    "MESH:D007854": "Lead",
+    "MESH:D015032": "Zinc",
+    "MESH:D004121": "Dimethyl Sulfoxide",
+}
+# For each name: kb_id_, chem_confidence, link_score, link_stage, kb_ents.
+LINKS = {
+    "Curcumin": ("MESH:D003474", 0.99, 0.98, "dictionary", []),
+    "curcumin": ("MESH:D003474", 0.97, 0.98, "dictionary", []),
+    "CUR": ("MESH:D003300", 0.9, 0.41, "neural", [("MESH:D003300", 0.41), ("MESH:D003474", 0.3)]),
+    "lead": ("MESH:D007854", 0.52, 0.95, "dictionary", []),
+    "DMSO": ("MESH:D004121", 0.96, 0.97, "abbreviation", []),
+    "Cu/Zn": ("MESH:D003300,MESH:D015032", 0.9, 0.9, "dictionary", []),
+    "QX-41": ("NIL", 0.88, 0.8, "neural", [("NIL", 0.8), ("MESH:D015032", 0.1)]),
+    "mix B": ("LAB:7", None, None, "vocabulary", []),
+}
+PASSAGES = [
+    ("TITLE", "Curcumin protects cultured neurons"),
+    ("ABSTRACT", "We gave curcumin (CUR) to neurons. Low doses lead to longer survival."),
+    ("METHODS", "Cell culture"),
+    ("METHODS", "CUR and QX-41 were dissolved in DMSO, then added to mix B."),
+    ("RESULTS", "Only curcumin kept the Cu/Zn ratio steady, which may lead to new trials."),
+]
+
+
+@pytest.fixture
+def make_doc():
+    """Takes (section, text) passages or a plain string, and tags each name in `links`."""
+
+    def make(passages=PASSAGES, links=LINKS, names=NAMES, article_id="PMC1"):
+        if isinstance(passages, str):
+            doc = ChemTokenizer(Vocab())(passages)
+        else:
+            text, joined = join_passages((text, 0, section) for section, text in passages)
+            doc = ChemTokenizer(Vocab())(text)
+            doc._.passages = [vars(passage) for passage in joined]
+        doc._.article_id = article_id
+        doc.user_data[NAMES_KEY] = names
+        entities: list[Span] = []
+        for match in re.finditer("|".join(map(re.escape, links)), doc.text):
+            kb_id, confidence, score, stage, candidates = links[match[0]]
+            entity = doc.char_span(*match.span(), label=CHEMICAL, kb_id=kb_id)
+            entity._.chem_name = names.get(kb_id)
+            entity._.chem_confidence = confidence
+            entity._.link_score = score
+            entity._.link_stage = stage
+            entity._.kb_ents = candidates
+            entities.append(entity)
+        doc.ents = entities
+        return doc
+
+    return make
+
+
+@pytest.fixture(scope="package")
+def browser():
+    api = pytest.importorskip("playwright.sync_api", reason="browser tests need playwright")
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not chromium:
+        pytest.skip("browser tests need chromium on PATH")
+    with api.sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu"])
+
+
+@pytest.fixture
+def open_page(browser, tmp_path):
+    """Opens the page of some Docs. A script error or any other request fails the test."""
+    context = browser.new_context(viewport={"width": 1300, "height": 750}, offline=True)
+    path = tmp_path / "review.html"
+    problems = []
+    context.on("weberror", lambda error: problems.append(error.error))
+    context.on("console", lambda message: problems.append(message.text))
+    context.on("request", lambda sent: sent.url == path.as_uri() or problems.append(sent.url))
+
+    def open_docs(docs, before=""):
+        with path.open("w", encoding="utf-8") as file:
+            write_html(docs, file)
+        page = context.new_page()
+        page.add_init_script(before)
+        page.goto(path.as_uri())
+        return page
+
+    yield open_docs
+    context.close()
+    assert problems == []
+
+
+@pytest.fixture
+def page(open_page, make_doc):
+    return open_page([make_doc()])
