@@ -13,7 +13,7 @@ from spacy.tokens import Doc
 from chemid_spacy.report.records import article_record
 
 # Joined into one module, so each file may use the top-level names of those before it.
-_SCRIPTS = ("dom", "articles", "corrections", "tray", "card", "reader", "indexes", "main")
+_SCRIPTS = ("dom", "articles", "corrections", "card", "tray", "reader", "indexes", "main")
 
 
 def write_html(docs: Iterable[Doc], file: TextIO) -> None:

@@ -2,7 +2,6 @@ import re
 import shutil
 
 import pytest
-from spacy.tokens import Span
 from spacy.vocab import Vocab
 
 from chemid_spacy.formats.article import CHEMICAL, join_passages
@@ -50,7 +49,7 @@ def make_doc():
             doc._.passages = [vars(passage) for passage in joined]
         doc._.article_id = article_id
         doc.user_data[NAMES_KEY] = names
-        entities: list[Span] = []
+        entities = []
         for match in re.finditer("|".join(map(re.escape, links)), doc.text):
             kb_id, confidence, score, stage, candidates = links[match[0]]
             entity = doc.char_span(*match.span(), label=CHEMICAL, kb_id=kb_id)
@@ -66,7 +65,7 @@ def make_doc():
     return make
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="module")
 def browser():
     api = pytest.importorskip("playwright.sync_api", reason="browser tests need playwright")
     chromium = shutil.which("chromium") or shutil.which("chromium-browser")

@@ -9,7 +9,9 @@ const usesByName = new Map();
 const isLow = (score) => score !== null && score < DOUBT_BELOW;
 const chemicalKey = (id, name) => (id === null ? `name:${name}` : `id:${id}`);
 const conceptName = (id) => conceptNames.get(id) ?? id;
-const passageText = ({ parts }) => parts.map((part) => part.link?.text ?? part).join("").trim();
+const isText = (part) => typeof part === "string";
+const passageText = ({ parts }) =>
+  parts.map((part) => (isText(part) ? part : part.link.text)).join("").trim();
 
 function entry(map, key, fresh) {
   if (!map.has(key)) map.set(key, fresh);
@@ -27,7 +29,7 @@ function readMentions(article) {
   let length = 0;
   for (const passage of article.passages) {
     passage.parts = passage.parts.map((part) => {
-      if (typeof part === "string") {
+      if (isText(part)) {
         length += part.length;
         return part;
       }

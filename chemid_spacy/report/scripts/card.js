@@ -1,6 +1,7 @@
 // The card that explains one mention and takes its correction.
 
 const MESH_RECORD = "https://meshb.nlm.nih.gov/record/ui?ui=";
+const ID_ADVICE = "Type an id like D003474 or CHEBI:3962, with commas between several.";
 const REASONS = new Map([
   ["vocabulary", "The name is in your vocabulary."],
   ["abbreviation", "The article defines this abbreviation."],
@@ -14,24 +15,25 @@ function showCard(mention) {
   const correction = corrections.get(link.text);
   const card = byId("card");
   const hadFocus = card.contains(document.activeElement);
-  fill(
-    card,
-    element("h1", {}, link.text, " ", status !== "linked" && badge(status, status)),
-    correction && correctionNotice(correction),
-    facts(mention),
-    element("h2", {}, "Correct this name everywhere"),
-    element("p", {}, small(
-      `Applies to every “${link.text}”: ${describeUses(link.text)},`,
-      " and all that you tag with the saved file.",
-    )),
-    candidateButtons(link),
-    idForm(link.text),
-    element("div", { className: "actions" },
-      button("No concept fits", () => relink(link.text, NIL)),
-      button("Reject", () => reject(link.text), { title: "Not a chemical (x)" }),
-    ),
-  );
+  const heading = element("h1", {}, link.text, " ", status !== "linked" && badge(status, status));
+  const notice = correction && [correctionNotice(correction), element("h2", {}, "As tagged")];
+  fill(card, element("div", {}, heading, notice, facts(mention)), correctionControls(link));
   if (hadFocus) card.focus({ preventScroll: true });
+}
+
+function correctionControls(link) {
+  const name = link.text;
+  const reach = `${describeUses(name)}, and all that you tag with the saved file.`;
+  return element("div", {},
+    element("h2", {}, "Correct this name everywhere"),
+    element("p", {}, small(`Applies to every “${name}”: ${reach}`)),
+    element("div", { className: "actions" },
+      button("Reject", () => reject(name), { title: "Not a chemical (x)" }),
+      button("No concept fits", () => relink(name, NIL)),
+    ),
+    candidateButtons(link),
+    idForm(name),
+  );
 }
 
 function correctionNotice(correction) {
@@ -40,13 +42,18 @@ function correctionNotice(correction) {
   return element("div", { className: "correction" }, summary, undoButton);
 }
 
+function describeCorrection({ block, id }) {
+  if (block) return "Rejected: not a chemical";
+  if (id === NIL) return "Relinked to no concept";
+  return ["Relinked to ", id.split(",").map((each, index) => [index > 0 && ", ", concept(each)])];
+}
+
 function facts({ link, confidence }) {
-  const concept = (id) =>
-    element("div", {}, element("b", {}, conceptNames.get(id)), " ", idLink(id));
+  const concepts = link.ids.map((id) => element("div", {}, concept(id)));
   const rows = [
-    ["Concept", link.ids.length ? link.ids.map(concept) : "None"],
+    ["Concept", concepts.length ? concepts : "None"],
     ["Why", reason(link)],
-    ["Tagger", confidence === null ? "Not scored: found by a rule or vocabulary" : meter(confidence)],
+    ["Tagger", confidence === null ? "Found by a rule or vocabulary" : meter(confidence)],
     ["Link", link.score === null ? "Not scored" : meter(link.score)],
   ];
   return element("dl", {}, rows.map(([term, value]) => [
@@ -58,7 +65,12 @@ function facts({ link, confidence }) {
 function reason({ ids, stage }) {
   if (!ids.length && stage === "neural") return "The ranker found no concept that fits.";
   if (!ids.length && stage === "abbreviation") return "No concept fits the article's definition.";
-  return REASONS.get(stage) ?? stage ?? (ids.length ? "The link came with the mention." : "No link was made.");
+  if (stage) return REASONS.get(stage) ?? stage;
+  return ids.length ? "The link came with the mention." : "No link was made.";
+}
+
+function concept(id) {
+  return [conceptNames.has(id) && [element("b", {}, conceptName(id)), " "], idLink(id)];
 }
 
 function idLink(id) {
@@ -95,10 +107,7 @@ function idForm(name) {
     ariaLabel: "Concept id",
     autocomplete: "off",
     required: true,
-    oninput: () =>
-      input.setCustomValidity(
-        readIds(input.value) ? "" : "Type an id like D003474 or CHEBI:3962, with commas between several.",
-      ),
+    oninput: () => input.setCustomValidity(readIds(input.value) ? "" : ID_ADVICE),
   });
   const onsubmit = (event) => {
     event.preventDefault();

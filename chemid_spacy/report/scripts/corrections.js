@@ -24,13 +24,6 @@ function statusOf(mention) {
 const needsCheck = (mention) =>
   ["doubtful", "unlinked"].includes(statusOf(mention)) && mention.link.stage !== "vocabulary";
 
-function describeCorrection({ block, id }) {
-  if (block) return "Rejected: not a chemical";
-  if (id === NIL) return "Relinked to no concept";
-  const describe = (each) => (conceptNames.has(each) ? `${conceptName(each)} (${each})` : each);
-  return `Relinked to ${id.split(",").map(describe).join(", ")}`;
-}
-
 // Gives the typed ids as the file spells them, or null when one is no id.
 function readIds(typed) {
   if (typed.trim().toUpperCase() === NIL) return NIL;
@@ -63,12 +56,20 @@ function correctionsChanged(change) {
 function restoreDraft() {
   try {
     const draft = JSON.parse(localStorage.getItem(DRAFT_KEY));
-    for (const [name, line] of draft.lines) corrections.set(name, line);
     savedFile = draft.savedFile;
+    corrections.clear();
+    for (const [name, line] of draft.lines) corrections.set(name, line);
   } catch {
     // No draft, or no storage.
   }
 }
+
+// Without this, two tabs of one page would overwrite each other's draft.
+addEventListener("storage", ({ key }) => {
+  if (key !== DRAFT_KEY) return;
+  restoreDraft();
+  dispatchEvent(new Event("corrections"));
+});
 
 addEventListener("beforeunload", (event) => {
   if (hasUnsaved()) event.preventDefault();

@@ -43,7 +43,8 @@ const KEYS = new Map(Object.entries({
 }));
 
 addEventListener("keydown", (event) => {
-  if (!reader || byId("tray").open || event.ctrlKey || event.metaKey || event.altKey) return;
+  const modified = event.ctrlKey || event.metaKey || event.altKey || event.shiftKey;
+  if (!reader || modified || byId("tray").open) return;
   if (event.target.matches("input")) {
     if (event.key === "Escape") byId("card").focus();
   } else if (KEYS.has(event.key)) {

@@ -16,6 +16,7 @@ function showArticle(article, chemical) {
   reader = { article, all, toCheck, group: all, mention: null, marks: new Map() };
   const source = element("p", { className: "source" }, article.label);
   fill(byId("text"), source, article.passages.map(passageElements)).scrollTo(0, 0);
+  byId("text").focus();
   showStatuses();
   byId("groups").scrollTo(0, 0);
   if (chemical) choose(chemical);
@@ -25,7 +26,7 @@ function passageElements(passage, index, passages) {
   const { section, parts } = passage;
   const text = passageText(passage);
   const tag = passageTag(section, text, index, passages.length);
-  const body = element(tag, { dir: "auto" }, parts.map((part) => (part.link ? markFor(part) : part)));
+  const body = element(tag, { dir: "auto" }, parts.map((part) => (isText(part) ? part : markFor(part))));
   body.dataset.section = section;
   const opensSection = tag !== "h1" && section !== (passages[index - 1]?.section ?? "");
   const name = SECTION_NAMES.get(section) ?? (section.replaceAll("_", " ") || "Text");

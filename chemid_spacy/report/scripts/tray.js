@@ -13,8 +13,8 @@ function showTray() {
 
 function correctionRow(correction) {
   const { name } = correction;
-  const details = small(`${describeCorrection(correction)} · ${describeUses(name)}`);
-  const summary = element("div", {}, element("div", {}, element("b", {}, name)), details);
+  const change = element("div", {}, `“${name}” · `, describeCorrection(correction));
+  const summary = element("div", {}, change, small(describeUses(name)));
   return element("li", {}, summary, button("Undo", () => undo(name)));
 }
 

@@ -1,0 +1,60 @@
+"""Finding the way among many articles in a browser."""
+
+import pytest
+
+
+@pytest.fixture
+def page(open_page, make_doc):
+    studies = (
+        make_doc(f"Study {number}\n\nWe lead with DMSO.", article_id=f"S{number}")
+        for number in range(299)
+    )
+    page = open_page([*studies, make_doc()])
+    page.wait_for_selector("#index-rows li")
+    return page
+
+
+def test_the_article_index_grows_on_request(page):
+    assert page.inner_text("#index-title") == "300 articles"
+    assert page.locator("#index-rows > li").count() == 100
+    page.click("#index-more")
+    page.click("#index-more")
+    assert page.locator("#index-rows > li").count() == 300
+    assert page.is_hidden("#index-more")
+
+
+def test_a_filter_finds_an_article_and_outlasts_the_visit(page):
+    page.fill("#index-filter", "qx-41")
+    page.click("#index .title")
+    page.click("#text mark:text-is('lead')")
+    assert "301 mentions in 300 articles" in page.inner_text("#card")
+    page.keyboard.press("x")
+    page.go_back()
+    page.wait_for_selector("#index-title:text-is('1 of 300 articles')")
+    assert page.inner_text("#index .badge") == "3 to check"
+
+
+def test_a_correction_shows_in_other_articles(page):
+    page.click("#index .title")
+    page.click("#text mark:text-is('lead')")
+    page.keyboard.press("x")
+    page.get_by_label("Next article").click()
+    page.wait_for_selector("#text h1:text-is('Study 1')")
+    assert page.inner_text("#text .rejected") == "lead"
+
+
+def test_the_chemical_index_leads_to_the_mentions(page):
+    page.click("#to-chemicals")
+    page.wait_for_selector("summary")
+    assert page.locator("summary b").all_inner_texts()[:2] == ["Lead", "Dimethyl Sulfoxide"]
+    assert page.inner_text("summary small") == "300 articles · 301 mentions"
+    page.fill("#index-filter", "D003474")
+    page.click("summary b")
+    page.click("details li a")
+    page.wait_for_selector("mark[aria-current]")
+    assert page.inner_text("#position") == "Curcumin · 1 of 3"
+
+
+def test_a_page_without_articles(open_page):
+    page = open_page([])
+    assert page.inner_text("#index").split() == "0 articles Nothing to show.".split()

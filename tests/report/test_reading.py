@@ -1,0 +1,122 @@
+"""Reading an article in a browser."""
+
+import pytest
+
+
+def position(page):
+    return page.inner_text("#position")
+
+
+def test_the_article_appears_by_section_with_its_mentions(page):
+    assert page.inner_text("#text h1") == "Curcumin protects cultured neurons"
+    assert page.locator("#text h2").all_inner_texts() == ["ABSTRACT", "METHODS", "RESULTS"]
+    assert page.inner_text("#text h3") == "Cell culture"
+    assert page.locator("#text mark.doubtful").all_inner_texts() == ["CUR", "lead", "CUR", "lead"]
+    assert page.locator("#text mark.unlinked").all_inner_texts() == ["QX-41"]
+
+
+def test_chemicals_are_listed_by_rank(page, make_doc):
+    ranked = [chemical["name"] for chemical in make_doc()._.chemicals]
+    assert page.locator("#groups b").all_inner_texts() == ["All mentions", "To check", *ranked]
+
+
+def test_statuses_differ_by_more_than_colour(page):
+    looks = page.locator("#help mark").evaluate_all(
+        """marks => marks.map(mark => [
+            getComputedStyle(mark).textDecorationLine, getComputedStyle(mark, "::after").content
+        ].join())"""
+    )
+    assert len(set(looks)) == 5
+
+
+def test_choosing_a_chemical_steps_through_its_mentions(page):
+    page.click("#groups button:has-text('Copper')")
+    assert position(page) == "Copper · 1 of 3"
+    assert page.locator("mark.chosen").all_inner_texts() == ["CUR", "CUR", "Cu/Zn"]
+    page.click("#next")
+    page.keyboard.press("j")
+    assert page.inner_text("mark[aria-current]") == "Cu/Zn"
+    page.keyboard.press("ArrowRight")
+    assert position(page) == "Copper · 1 of 3"
+    page.keyboard.press("k")
+    assert position(page) == "Copper · 3 of 3"
+
+
+def test_the_keyboard_alone_reaches_chemicals_and_mentions_to_check(page):
+    visited = []
+    for key in "nnpcc":
+        page.keyboard.press(key)
+        visited.append(position(page).removesuffix(" of 3"))
+    assert visited[:3] == ["Curcumin · 1", "Copper · 1", "Curcumin · 1"]
+    assert visited[3:] == ["To check · 1 of 5", "To check · 2 of 5"]
+    page.keyboard.press("Escape")
+    assert page.is_hidden("#card")
+
+
+@pytest.mark.parametrize(
+    ("name", "facts", "mesh_ids"),
+    [
+        ("CUR", ["Copper MESH:D003300", "among similar names", "90%", "41%"], ["D003300"]),
+        ("DMSO", ["Dimethyl Sulfoxide", "defines this abbreviation"], ["D004121"]),
+        ("Cu/Zn", ["Copper", "Zinc", "matches a known name"], ["D003300", "D015032"]),
+        ("QX-41", ["None", "no concept that fits"], []),
+        ("mix B", ["LAB:7", "your vocabulary", "Not scored"], []),
+    ],
+)
+def test_a_mention_explains_its_link(page, name, facts, mesh_ids):
+    page.click(f"#text mark:text-is('{name}')")
+    card = page.inner_text("#card dl")
+    assert [fact for fact in facts if fact not in card] == []
+    links = [link.get_attribute("href") for link in page.locator("#card a").all()]
+    assert links == [f"https://meshb.nlm.nih.gov/record/ui?ui={each}" for each in mesh_ids]
+
+
+def test_mentions_stay_in_place_after_astral_characters(open_page, make_doc):
+    text = "🧪𝛂 DMSO 😀😀 and 𝛃-curcumin."
+    page = open_page([make_doc(text)])
+    assert page.locator("#text mark").all_inner_texts() == ["DMSO", "curcumin"]
+    assert page.locator("#text p").last.inner_text() == text
+
+
+def test_markup_in_any_field_stays_text(open_page, make_doc):
+    markup = "</script><!--<script><img src=x onerror=alert(1)>&amp;$script\"'"
+    links = {
+        markup: (markup, 0.5, 0.5, markup, [("javascript:alert(1)", 0.1)]),
+        "__proto__": ("constructor", None, None, None, []),
+    }
+    doc = make_doc([(markup, f"{markup} __proto__")], links, {markup: markup}, markup)
+    page = open_page([doc, doc])
+    assert page.locator("#index .title").first.inner_text() == f"{markup} __proto__"
+    page.click("#to-chemicals")
+    page.click("summary b")
+    page.click("details li a")
+    assert page.inner_text("mark[aria-current]") == markup
+    assert page.inner_text("#text .source") == markup
+    assert page.inner_text("#card dl b") == markup
+    page.keyboard.press("x")
+    assert markup in page.text_content("#tray-rows")
+    assert page.locator("img, #card a").count() == 0
+
+
+@pytest.mark.parametrize("width", [340, 800])
+def test_a_narrow_window_keeps_the_mention_and_its_card_in_view(open_page, make_doc, width):
+    page = open_page([make_doc("ACGT" * 500 + "\n\nCells grew." * 60 + " Then DMSO.")])
+    page.set_viewport_size({"width": width, "height": 640})
+    page.click("#groups button:has-text('Dimethyl')")
+    mark, text, inspector = (
+        page.locator(selector).bounding_box()
+        for selector in ("mark[aria-current]", "#text", "#inspector")
+    )
+    assert text["y"] <= mark["y"] <= inspector["y"] - mark["height"]
+    assert inspector["y"] + inspector["height"] <= 641
+    for selector in ("html", "#text", "#inspector"):
+        assert page.locator(selector).evaluate("box => box.scrollWidth <= box.clientWidth")
+
+
+@pytest.mark.parametrize("text", ["", "Nothing here."])
+def test_an_article_without_mentions(open_page, make_doc, text):
+    page = open_page([make_doc(text, article_id=None)])
+    for key in "jknpcxur":
+        page.keyboard.press(key)
+    assert page.inner_text("#groups") == "No chemicals found."
+    assert page.inner_text("#text").split() == ["Article", "1", *text.split()]
