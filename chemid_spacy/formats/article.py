@@ -2,9 +2,10 @@
 
 from bisect import bisect_right
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 CHEMICAL = "CHEMICAL"
+REFERENCES = "REF"
 PASSAGE_BREAK = "\n\n"
 
 
@@ -26,25 +27,34 @@ class Mention:
     end: int
     label: str = CHEMICAL
     ids: tuple[str, ...] = ()
+    name: str | None = None
+    score: float | None = None
 
 
 @dataclass(frozen=True)
 class Article:
+    """`bioc` is the annotated record it came from, as BioC JSON, for writers to keep."""
+
     id: str
     text: str
     passages: tuple[Passage, ...] = ()
     mentions: tuple[Mention, ...] = ()
+    bioc: str | None = None
+    warnings: tuple[str, ...] = ()
 
     @property
     def chemicals(self) -> list[Mention]:
         return [mention for mention in self.mentions if mention.label == CHEMICAL]
 
+    def passage_at(self, position: int) -> Passage:
+        if not self.passages:
+            return Passage(0, len(self.text), 0)
+        index = bisect_right(self.passages, position, key=lambda passage: passage.start)
+        return self.passages[max(index - 1, 0)]
+
     def source_offset(self, position: int) -> int:
         """Translate a position in `text` to the offsets of the article's file."""
-        if not self.passages:
-            return position
-        index = bisect_right(self.passages, position, key=lambda passage: passage.start)
-        passage = self.passages[max(index - 1, 0)]
+        passage = self.passage_at(position)
         return position - passage.start + passage.source_offset
 
 
@@ -56,3 +66,21 @@ def join_passages(parts: Iterable[tuple[str, int, str]]) -> tuple[str, tuple[Pas
         passages.append(Passage(start, start + len(text), source_offset, section))
         start += len(text) + len(PASSAGE_BREAK)
     return PASSAGE_BREAK.join(texts), tuple(passages)
+
+
+def article_from(article_id: str, parts: Iterable[tuple[str, str]]) -> Article:
+    """Join the (text, section) parts of a file that has no offsets of its own."""
+    text, passages = join_passages((text, 0, section) for text, section in parts if text)
+    return Article(article_id, text, tuple(replace(p, source_offset=p.start) for p in passages))
+
+
+def without_references(article: Article) -> Article:
+    """The rest of the text, at the same source offsets and with no mentions."""
+    text, passages = article.text, article.passages
+    kept = [passage for passage in passages if passage.section != REFERENCES]
+    if len(kept) < len(passages):
+        text, passages = join_passages(
+            (text[passage.start : passage.end], passage.source_offset, passage.section)
+            for passage in kept
+        )
+    return replace(article, text=text, passages=passages, mentions=())

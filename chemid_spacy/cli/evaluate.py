@@ -1,0 +1,74 @@
+"""`chemid evaluate`."""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from chemid_spacy.cli.messages import SOME_SKIPPED, Skipped, counted, user_errors
+from chemid_spacy.evaluation.scorer import MEASURES, score
+from chemid_spacy.formats.alignment import aligned
+from chemid_spacy.formats.article import Article
+from chemid_spacy.formats.records import InputError
+from chemid_spacy.formats.sources import find_sources, logger, read_articles
+
+_COLUMNS = ("precision", "recall", "f1", "gold", "found", "predicted", "right")
+
+
+def evaluate(
+    gold: Annotated[Path, typer.Argument(help="An annotated file, or a folder of them.")],
+    predicted: Annotated[Path, typer.Argument(help="The annotations to score.")],
+    as_json: Annotated[bool, typer.Option("--json", help="Print the scores as JSON.")] = False,
+) -> None:
+    """Score chemical annotations as the BioCreative VII NLM-Chem scorer does."""
+    skipped = Skipped()
+    with user_errors():
+        truths, guesses = _read(gold, skipped), _read(predicted, skipped)
+        if not any(article.chemicals for article in truths.values()):
+            raise InputError(f"{gold}: no chemical annotations; give BioC, PubTator or JSONL")
+        if truths.keys().isdisjoint(guesses):
+            examples = f"{next(iter(truths))!r} and {next(iter(guesses))!r}"
+            raise InputError(f"the two inputs share no article id: they start with {examples}")
+        for path, own, other in ((gold, truths, guesses), (predicted, guesses, truths)):
+            if alone := [name for name in own if name not in other]:
+                amount = counted(len(alone), "article")
+                logger.warning(
+                    "%s only in %s, such as %s, scored as errors", amount, path, alone[0]
+                )
+        comparable = [_comparable(guess, truths.get(guess.id)) for guess in guesses.values()]
+    scores = {name: counts.as_dict() for name, counts in score(truths.values(), comparable).items()}
+    typer.echo(json.dumps(scores, indent=2) if as_json else _table(scores))
+    if skipped.count:
+        raise typer.Exit(SOME_SKIPPED)
+
+
+def _read(path: Path, skipped: Skipped) -> dict[str, Article]:
+    articles: dict[str, Article] = {}
+    for source in find_sources([path], skipped):
+        for article in read_articles(source, skipped):
+            if articles.setdefault(article.id, article) is not article:
+                raise InputError(f"{source}: a second article has the id {article.id!r}")
+    if not articles:
+        raise InputError(f"{path}: no article could be read")
+    return articles
+
+
+def _comparable(guess: Article, truth: Article | None) -> Article:
+    if truth is None:
+        return guess
+    if same_text := aligned(guess, truth):
+        return same_text
+    logger.warning("the two texts of article %s differ; comparing offsets as they are", guess.id)
+    return guess
+
+
+def _table(scores: dict[str, dict[str, float]]) -> str:
+    lines = ["measure".ljust(18) + "".join(f"{column:>11}" for column in _COLUMNS)]
+    for measure in MEASURES:
+        values = (scores[measure][column] for column in _COLUMNS)
+        cells = (
+            f"{value:11.2f}" if isinstance(value, float) else f"{value:11}" for value in values
+        )
+        lines.append(measure.ljust(18) + "".join(cells))
+    return "\n".join(lines)

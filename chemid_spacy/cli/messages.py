@@ -1,0 +1,58 @@
+"""Errors and warnings on standard error, and the exit status that follows from them."""
+
+import logging
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import typer
+from tqdm import tqdm
+
+from chemid_spacy.formats.records import InputError
+from chemid_spacy.formats.sources import logger
+
+SOME_SKIPPED, FAILED = 1, 2
+
+
+class Skipped:
+    """Names and counts each bad file or record."""
+
+    def __init__(self) -> None:
+        self.count = 0
+
+    def __call__(self, error: InputError) -> None:
+        self.count += 1
+        say(f"skipped: {error}")
+
+
+class _Warnings(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        say(f"warning: {record.getMessage()}")
+
+
+def say(message: str) -> None:
+    """Print above the progress bar. Control characters from a file stay off the terminal."""
+    printable = (c if c.isprintable() else repr(c)[1:-1] for c in message)
+    tqdm.write("".join(printable), file=sys.stderr)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+@contextmanager
+def user_errors() -> Iterator[None]:
+    """Show warnings, and end on a user's error with its message in place of a traceback."""
+    logger.addHandler(handler := _Warnings())
+    try:
+        yield
+    except BrokenPipeError:
+        raise
+    except (InputError, OSError) as error:
+        if isinstance(error, OSError) and error.filename:
+            say(f"error: {error.filename}: {error.strerror}")
+        else:
+            say(f"error: {error}")
+        raise typer.Exit(FAILED) from None
+    finally:
+        logger.removeHandler(handler)

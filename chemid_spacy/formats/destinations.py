@@ -1,0 +1,82 @@
+"""Choose the output format, and make an output file appear whole or not at all."""
+
+import gzip
+import os
+import shutil
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from enum import StrEnum
+from pathlib import Path
+from typing import IO, Any
+from uuid import uuid4
+
+from chemid_spacy.formats.records import InputError
+from chemid_spacy.formats.sources import STANDARD_STREAM, extension
+
+
+class OutputFormat(StrEnum):
+    JSONL = "jsonl"
+    BIOC_XML = "bioc-xml"
+    BIOC_JSON = "bioc-json"
+    PUBTATOR = "pubtator"
+    TSV = "tsv"
+    CSV = "csv"
+    SPACY = "spacy"
+    HTML = "html"
+
+
+class Rows(StrEnum):
+    MENTION = "mention"
+    CHEMICAL = "chemical"
+
+
+_EXTENSIONS = {f".{kind.removeprefix('bioc-')}": kind for kind in OutputFormat}
+
+
+def output_format(path: Path, format: str | None, by: str) -> OutputFormat:
+    default = OutputFormat.TSV if path == STANDARD_STREAM else _EXTENSIONS.get(extension(path))
+    chosen = OutputFormat(format) if format else default
+    if not chosen:
+        raise InputError(
+            f"{path}: end the name in one of {' '.join(_EXTENSIONS)}, or name the format with --to"
+        )
+    if Rows(by) != Rows.MENTION and chosen not in (OutputFormat.TSV, OutputFormat.CSV):
+        raise InputError(f"--by {by} is for tsv and csv, not {chosen}")
+    return chosen
+
+
+@contextmanager
+def open_output(path: Path) -> Iterator[Any]:
+    """A binary file, gzipped if its name ends in `.gz`."""
+    if path == STANDARD_STREAM:
+        yield sys.stdout.buffer
+    elif path.suffix.lower() == ".gz":
+        with _replacing(path) as file, gzip.GzipFile("", "wb", fileobj=file, mtime=0) as packed:
+            yield packed
+    else:
+        with _replacing(path) as file:
+            yield file
+
+
+@contextmanager
+def _replacing(path: Path) -> Iterator[IO[bytes]]:
+    if path.exists() and not path.is_file():
+        # A device or a pipe must stay one.
+        with path.open("wb") as file:
+            yield file
+        return
+    target = path.resolve()
+    if not target.parent.is_dir():
+        raise InputError(f"{path}: the folder {path.parent} does not exist")
+    if not os.access(target if target.exists() else target.parent, os.W_OK):
+        raise InputError(f"{path}: no permission to write it")
+    partial = target.with_name(f".chemid-{uuid4().hex}.part")
+    try:
+        with partial.open("xb") as file:
+            if target.exists():
+                shutil.copymode(target, partial)
+            yield file
+        partial.replace(target)
+    finally:
+        partial.unlink(missing_ok=True)

@@ -1,0 +1,89 @@
+"""JATS, the XML of PubMed Central and of most publishers."""
+
+import re
+from collections.abc import Iterator
+
+from lxml import etree
+
+from chemid_spacy.formats.article import REFERENCES, Article, article_from
+from chemid_spacy.formats.markup import SEAM, finished, inline_text, tail_of, text_of
+from chemid_spacy.formats.records import InputError
+from chemid_spacy.formats.sections import section_of
+
+_SECTIONS = {
+    "abstract": "ABSTRACT",
+    "fig": "FIG",
+    "fig-group": "FIG",
+    "table-wrap": "TABLE",
+    "table-wrap-group": "TABLE",
+    "table": "TABLE",
+    "array": "TABLE",
+    "ack": "ACK_FUND",
+    "app": "APPENDIX",
+    "glossary": "ABBR",
+    "supplementary-material": "SUPPL",
+    "ref-list": REFERENCES,
+}
+# Each of these ends a passage. Any other element is read as part of one.
+_BLOCKS = set(_SECTIONS) | set(
+    "sec title p caption label boxed-text disp-quote statement speech verse-group verse-line "
+    "list list-item def-list def-item term def term-head def-head fn fn-group notes bio "
+    "app-group chem-struct-wrap disp-formula-group preformat code attrib graphic media "
+    "tgroup thead tbody tfoot tr th td row entry table-wrap-foot ref".split()
+)
+_PARTS = (
+    "(. | sub-article | response)/body | back | floats-group | floats-wrap"
+    " | (front/article-meta | sub-article/front-stub)/abstract"
+)
+_TITLES = "front/article-meta/title-group/*[self::article-title or self::subtitle]"
+_FOOTNOTE_LETTERS = re.compile(r"[a-h](?:, ?[a-h])*")
+
+
+def jats_article(root: etree._Element, default_id: str) -> Article:
+    parts = [part for title in root.xpath(_TITLES) for part in _passages(title, "TITLE")]
+    parts += [part for element in root.xpath(_PARTS) for part in _passages(element, "")]
+    article = article_from(_article_id(root) or default_id, parts)
+    if not article.text:
+        raise InputError("an <article> with no JATS title, abstract or body")
+    return article
+
+
+def _article_id(root: etree._Element) -> str:
+    elements = root.iterfind("front/article-meta/article-id")
+    ids = {element.get("pub-id-type"): text_of(element) for element in elements}
+    if pmc := ids.get("pmc") or ids.get("pmcid"):
+        return "PMC" + pmc.removeprefix("PMC")
+    return ids.get("pmid") or ids.get("doi") or ""
+
+
+def _passages(element: etree._Element, section: str) -> Iterator[tuple[str, str]]:
+    section = _section(element, section)
+    run = [element.text or ""]
+    for child in element:
+        if child.tag == "label" and element.tag not in ("fig", "table-wrap"):
+            pass
+        elif child.tag == "alternatives" and child.find("table") is not None:
+            yield from _passages(child.find("table"), section)
+        elif child.tag in _BLOCKS:
+            yield finished("".join(run)), section
+            yield from _passages(child, section)
+            run = []
+        elif child.tag == "disp-formula":
+            run.append(f" {inline_text(child)} ")
+        elif section == "TABLE" and _is_footnote_mark(child):
+            run.append(f"{SEAM}{inline_text(child)}{SEAM}")
+        else:
+            run.append(inline_text(child))
+        run.append(tail_of(child))
+    yield finished("".join(run)), section
+
+
+def _section(element: etree._Element, outer: str) -> str:
+    if element.tag == "sec" and not outer:
+        declared = element.get("sec-type", "").partition("|")[0]
+        return section_of(text_of(element.find("title"))) or section_of(declared)
+    return _SECTIONS.get(element.tag, outer)
+
+
+def _is_footnote_mark(element: etree._Element) -> bool:
+    return element.tag == "sup" and bool(_FOOTNOTE_LETTERS.fullmatch(text_of(element)))

@@ -1,0 +1,127 @@
+"""JSON and JSON Lines, holding plain records or BioC."""
+
+import json
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import chain
+from typing import Any, TextIO
+
+from chemid_spacy.formats.article import CHEMICAL, Article, Mention
+from chemid_spacy.formats.bioc_documents import Node, as_bioc, bioc_article, collection_header
+from chemid_spacy.formats.columns import row_article
+from chemid_spacy.formats.identifiers import parse_ids
+from chemid_spacy.formats.records import InputError, Records, attempt, field, misplaced
+
+# JSON may hold these raw, but `str.splitlines` and many editors end a line at them.
+_LINE_ENDS = "\x85\u2028\u2029"
+
+
+def read_json(file: TextIO, name: str, text_column: str | None, by_line: bool) -> Records:
+    count = 0
+    for line, value in _lines(file) if by_line else _lines_or_whole(file):
+        if isinstance(value, InputError):
+            count += 1
+            yield value
+            continue
+        for collection, record in _unwrap(value, {}):
+            count += 1
+            where = f"line {line}" if line and record is value else f"record {count}"
+            if isinstance(record, dict) and "id" in record:
+                where += f" (id {record['id']!s:.80})"
+            yield attempt(where, _article, record, collection, f"{name}:{count}", text_column)
+
+
+def write_jsonl(articles: Iterable[Article], file: TextIO) -> None:
+    for article in articles:
+        mentions = [
+            {
+                "start": mention.start,
+                "end": mention.end,
+                "text": article.text[mention.start : mention.end],
+                "ids": mention.ids,
+                "name": mention.name,
+                "score": mention.score,
+                "section": article.passage_at(mention.start).section,
+            }
+            for mention in article.chemicals
+        ]
+        file.write(_one_line({"id": article.id, "text": article.text, "mentions": mentions}) + "\n")
+
+
+def write_bioc_json(articles: Iterable[Article], file: TextIO) -> None:
+    has_header = False
+    for article in articles:
+        collection, document = as_bioc(article)
+        file.write((",\n" if has_header else _opening(collection)) + _one_line(document))
+        has_header = True
+    file.write(("" if has_header else _opening(collection_header({}))) + "\n]}\n")
+
+
+def _opening(collection: Node) -> str:
+    return _one_line(collection | {"documents": []}).removesuffix("]}") + "\n"
+
+
+def _one_line(value: object) -> str:
+    line = json.dumps(value, ensure_ascii=False)
+    for character in _LINE_ENDS:
+        line = line.replace(character, f"\\u{ord(character):04x}")
+    return line
+
+
+def _parse(text: str, first_line: int) -> Any:
+    try:
+        return json.loads(text.rstrip())
+    except json.JSONDecodeError as error:
+        line = first_line + error.lineno - 1
+        return InputError(f"line {line}: not valid JSON: {error.msg} (column {error.colno})")
+    except (ValueError, RecursionError):
+        return InputError(f"line {first_line}: JSON nested too deeply, or with too long a number")
+
+
+def _lines(lines: Iterable[str], start: int = 1) -> Iterator[tuple[int, Any]]:
+    for number, line in enumerate(lines, start):
+        # Joining files leaves the byte-order mark of each at the start of a line.
+        if line.strip():
+            yield number, _parse(line.removeprefix("\ufeff"), number)
+
+
+def _lines_or_whole(file: TextIO) -> Iterator[tuple[int, Any]]:
+    """PubTator's `.json` exports hold a document a line, so the first line decides."""
+    number, first = next(((n, line) for n, line in enumerate(file, 1) if line.strip()), (1, ""))
+    value = _parse(first, number)
+    if isinstance(value, InputError):
+        return iter([(0, _parse(first + file.read(), number))])
+    return chain([(number, value)], _lines(file, number + 1))
+
+
+def _unwrap(value: object, collection: Node) -> Iterator[tuple[Node, object]]:
+    """Each record in lists, BioC collections and PubTator3's wrapper, with its collection."""
+    if isinstance(value, list):
+        for item in value:
+            yield from _unwrap(item, collection)
+    elif isinstance(value, dict) and isinstance(value.get("documents"), list):
+        yield from _unwrap(value["documents"], value)
+    elif isinstance(value, dict) and "PubTator3" in value:
+        yield from _unwrap(value["PubTator3"], collection)
+    else:
+        yield collection, value
+
+
+def _article(record: object, collection: Node, default_id: str, text_column: str | None) -> Article:
+    if not isinstance(record, dict):
+        raise InputError(f"expected a JSON object, not {record!r:.40}")
+    if "passages" in record:
+        return bioc_article(record, collection_header(collection), default_id)
+    article = row_article(record, default_id, text_column)
+    mentions, warnings = [], []
+    for item in field(record, "mentions", list, []):
+        start, end = field(item, "start", int), field(item, "end", int)
+        if not 0 <= start < end <= len(article.text):
+            warnings.append(f"annotation from {start} to {end} is outside the text")
+            continue
+        found = article.text[start:end]
+        if field(item, "text", str, found) != found:
+            warnings.append(misplaced(item["text"], start, found))
+        ids = parse_ids(",".join(map(str, field(item, "ids", list, []))))
+        mentions.append(Mention(start, end, CHEMICAL, ids, item.get("name"), item.get("score")))
+    return replace(article, mentions=tuple(mentions), warnings=tuple(warnings))

@@ -1,0 +1,88 @@
+"""The text of inline JATS, PubMed and MathML markup, with names neither broken nor glued."""
+
+import re
+from html.entities import html5
+
+from lxml import etree
+
+# Marks a boundary that becomes a space only where two words would touch. XML cannot hold it.
+SEAM = "\0"
+
+_STYLES = set(
+    "b i u bold italic underline overline sc sub sup inf roman monospace sans-serif strike "
+    "fixed-case named-content styled-content abbrev chem-struct private-char x".split()
+)
+_FORMULAS = {"inline-formula", "disp-formula", "DispFormula", "alternatives"}
+_UNREAD = set(
+    "alt-text long-desc object-id permissions index-term annotation annotation-xml mphantom "
+    "sec-meta".split()
+)
+_TOUCHING = re.compile(r"(?<=[\w)+])\0+(?=\w)")
+_INVISIBLE = re.compile("[\0\u00ad\u200b\u2060-\u2064]")
+_XML_SPACE = re.compile(r"[ \t\r\n]+")
+_TEX_SYNTAX = re.compile(r"\\([a-zA-Z]+)\s*|\\.|\s*[_^{}$]\s*")
+
+
+def text_of(element: etree._Element | None) -> str:
+    return "" if element is None else finished(inline_text(element))
+
+
+def finished(text: str) -> str:
+    return _XML_SPACE.sub(" ", _INVISIBLE.sub("", _TOUCHING.sub(" ", text))).strip()
+
+
+def inline_text(element: etree._Element) -> str:
+    tag = element.tag
+    if tag in _UNREAD:
+        return ""
+    if tag in ("break", "br"):
+        return " "
+    if tag == "math":
+        return _math_text(element)
+    if tag == "tex-math":
+        return _tex_text(element.text or "")
+    if tag == "alternatives":
+        return "".join(inline_text(child) for child in _best_alternative(element))
+    parts = [element.text or ""]
+    for child in element:
+        is_repeat = child.tag == "tex-math" and element.find("math") is not None
+        parts += ["" if is_repeat else inline_text(child), tail_of(child)]
+    if tag in _FORMULAS:
+        return "".join(parts).strip()
+    return "".join(parts) if tag in _STYLES else f"{SEAM}{''.join(parts)}{SEAM}"
+
+
+def tail_of(element: etree._Element) -> str:
+    """Indenting a file puts a line break between `<bold>CO</bold>` and `<sub>2</sub>`."""
+    tail, following = element.tail or "", element.getnext()
+    is_indent = tail.isspace() and "\n" in tail
+    return "" if is_indent and following is not None and following.tag == "sub" else tail
+
+
+def _best_alternative(alternatives: etree._Element) -> list[etree._Element]:
+    """The one version to read of the same formula, if any has text."""
+    readable = (child for child in alternatives if "graphic" not in child.tag)
+    return sorted(readable, key=lambda child: child.tag == "tex-math")[:1]
+
+
+def _math_text(element: etree._Element) -> str:
+    tag = element.tag
+    if tag in _UNREAD:
+        return ""
+    if tag == "mspace":
+        return " "
+    parts = [_math_text(child) for child in element]
+    if tag == "mmultiscripts" and (marker := element.find("mprescripts")) is not None:
+        split = element.index(marker)
+        parts = parts[split:] + parts[:split]
+    if tag == "mfenced":
+        return element.get("open", "(") + ",".join(parts) + element.get("close", ")")
+    own = element.text or ""
+    separator = {"mfrac": "/", "mtable": " ", "mtr": " "}.get(tag, "")
+    return (own if tag == "mtext" else own.strip(" \t\r\n")) + separator.join(parts)
+
+
+def _tex_text(source: str) -> str:
+    """Enough for a formula such as `\\mathrm{H_2O_2}` or `\\alpha`."""
+    body = source.rpartition(r"\begin{document}")[2].partition(r"\end{document}")[0]
+    return _TEX_SYNTAX.sub(lambda match: html5.get(f"{match[1]};", ""), " ".join(body.split()))

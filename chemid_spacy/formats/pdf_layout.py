@@ -1,0 +1,81 @@
+"""Rebuild passages from the lines of a PDF's pages."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator
+
+from chemid_spacy.formats.article import REFERENCES
+from chemid_spacy.formats.sections import opens_section
+
+_MARGIN_LINES = 3
+_LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
+_CAPTION = re.compile(r"(?:(Fig(?:ure|\.)?|FIG(?:URE|\.)?|Scheme)|Table|TABLE) S?\d+ ?(?:[.:|]|$)")
+_CHAPTER = re.compile(r"chapter \w+", re.I)
+_RULE = re.compile(r"\.{8,}")
+_WORD = re.compile(r"[^\W\d_]+")
+_BROKEN_WORD = re.compile(r"(?<![^\W\d_])([^\W\d_]*)([-‐\xad])\n+(?=([^\W\d_]*))")
+_SHORTEST_WHOLE_WORD = 6
+
+
+def passages_of_pages(pages: list[str]) -> Iterator[tuple[str, str]]:
+    """(text, section) pairs. On a page, a blank line marks a gap between blocks of text."""
+    lines = _without_running_heads([_RULE.sub("", page).strip().split("\n") for page in pages])
+    text = _mend_hyphens("\n".join(line.strip() for line in lines).translate(_LIGATURES))
+    section = caption = ""
+    block: list[str] = []
+    for line in [*text.split("\n"), ""]:
+        heading, label = opens_section(line), _CAPTION.match(line)
+        is_chapter = section == REFERENCES and _CHAPTER.match(line)
+        if heading or label or is_chapter or not line or _ends_paragraph(block):
+            yield " ".join(block), caption or section
+            block, caption = [], ""
+        if label:
+            caption = "FIG" if label[1] else "TABLE"
+        section = "" if is_chapter else heading or section
+        if heading:
+            yield line, section
+        elif line:
+            block.append(line)
+
+
+def _ends_paragraph(block: list[str]) -> bool:
+    return len(block) > 1 and block[-1].endswith(".") and len(block[-1]) < 0.8 * len(block[-2])
+
+
+def _without_running_heads(pages: list[list[str]]) -> Iterator[str]:
+    """Drop the lines at a page's top or bottom that recur, page number aside, on many pages."""
+    margins = [
+        {
+            index: re.sub(r"\d+", "0", line.strip())
+            for index, line in enumerate(lines)
+            if line.strip() and not _MARGIN_LINES <= index < len(lines) - _MARGIN_LINES
+        }
+        for lines in pages
+    ]
+    counts = Counter(key for margin in margins for key in set(margin.values()))
+    least = max(3, len(pages) / 3)
+    for lines, margin in zip(pages, margins, strict=True):
+        kept = (line for i, line in enumerate(lines) if counts[margin.get(i, "")] < least)
+        yield from "\n".join(kept).strip().split("\n")
+
+
+def _mend_hyphens(text: str) -> str:
+    """Join `aceto-/nitrile`; keep the hyphen of `N-/acetyl` and `cisplatin-/induced`."""
+    lower = text.lower()
+    broken = Counter(part for m in _BROKEN_WORD.finditer(lower) for part in (m[1], m[3]))
+    words = Counter(_WORD.findall(lower)) - broken
+
+    def mend(match: re.Match[str]) -> str:
+        left, hyphen, right = match.groups()
+        if hyphen == "\xad" or (left and right and (left + right).lower() in words):
+            return left
+        if right in ("and", "or"):
+            return f"{left}{hyphen} "
+        is_syllable = len(left) > 1 and left[1:].islower() and right.islower()
+        is_compound = left.lower() in words and (
+            right in words or len(left) >= _SHORTEST_WHOLE_WORD
+        )
+        return left if is_syllable and not is_compound else left + hyphen
+
+    return _BROKEN_WORD.sub(mend, text)

@@ -1,0 +1,31 @@
+"""PubMed's citations of articles and books: the title and abstracts."""
+
+from lxml import etree
+
+from chemid_spacy.formats.article import Article, article_from
+from chemid_spacy.formats.markup import text_of
+from chemid_spacy.formats.records import InputError
+
+_TITLES = (
+    "Article/ArticleTitle",
+    "ArticleTitle",
+    "Article/VernacularTitle",
+    "VernacularTitle",
+    "Book/BookTitle",
+)
+_ABSTRACTS = (
+    "(Article/Abstract | Abstract | OtherAbstract[not(@Language) or @Language='eng'])/AbstractText"
+)
+
+
+def pubmed_article(citation: etree._Element) -> Article:
+    pmid = text_of(citation.find("PMID"))
+    if not pmid:
+        raise InputError("a citation with no PMID")
+    titles = (text_of(citation.find(path)) for path in _TITLES)
+    parts = [(next(filter(None, titles), ""), "TITLE")]
+    for part in citation.xpath(_ABSTRACTS):
+        label = part.get("Label", "")
+        prefix = "" if label in ("", "UNLABELLED") else f"{label}: "
+        parts.append(((prefix + text_of(part)).strip(), "ABSTRACT"))
+    return article_from(pmid, parts)
