@@ -66,12 +66,16 @@ function readArticle(script, index) {
   }
   article.chemicals = [...chemicals.values()];
 
-  const opening = article.passages.find(({ section }) => section === "TITLE") ?? article.passages[0];
-  const letters = [...(opening ? passageText(opening).slice(0, 2 * MAX_HEADING + 2) : "")];
   article.label = article.id || `Article ${article.number}`;
-  article.title =
-    letters.length > MAX_HEADING ? `${letters.slice(0, 120).join("")}…` : letters.join("");
+  article.title = titleOf(article);
   return article;
+}
+
+function titleOf({ passages }) {
+  const opening = passages.find(({ section }) => section === "TITLE") ?? passages[0];
+  const text = opening ? passageText(opening) : "";
+  // Cut by code points, which keeps a surrogate pair whole.
+  return text.length > MAX_HEADING ? `${text.match(/^.{1,120}/su)[0]}…` : text;
 }
 
 function describeUses(name) {

@@ -6,11 +6,11 @@ const CHEMICALS_IN_SUMMARY = 4;
 const articleHref = ({ number }, key) =>
   `#article/${number}${key ? `/${encodeURIComponent(key)}` : ""}`;
 const searchTerms = ({ id, name, mentions }) =>
-  [id, name, ...new Set(mentions.map(({ link }) => link.text))].join("\n").toLowerCase();
+  [id, name, ...new Set(mentions.map(({ link }) => link.text))].join("\n");
 
 function articleEntries() {
   return articles.map((article) => ({
-    terms: [article.label, article.title, ...article.chemicals.map(searchTerms)].join("\n").toLowerCase(),
+    terms: [article.label, article.title, ...article.chemicals.map(searchTerms)].join("\n"),
     row: () => articleRow(article),
   }));
 }
@@ -32,7 +32,8 @@ function chemicalEntries() {
   const usesByChemical = new Map();
   for (const article of articles) {
     for (const chemical of article.chemicals) {
-      entry(usesByChemical, chemical.key, []).push({ article, chemical, count: chemical.mentions.length });
+      const count = chemical.mentions.length;
+      entry(usesByChemical, chemical.key, []).push({ article, chemical, count });
     }
   }
   return [...usesByChemical.values()]
@@ -62,7 +63,7 @@ function chemicalRow(uses, total) {
 // Each index keeps its filter and place, so coming back from an article resumes it.
 const indexStart = { query: "", shown: ROWS_AT_A_TIME, scrollTop: 0 };
 const indexes = {
-  articles: { ...indexStart, noun: "article", hint: "title, id or chemical", build: articleEntries },
+  articles: { ...indexStart, noun: "article", hint: "title or chemical", build: articleEntries },
   chemicals: { ...indexStart, noun: "chemical", hint: "name or id", build: chemicalEntries },
 };
 
@@ -70,7 +71,7 @@ function showIndex(index) {
   const entries = (index.entries ??= index.build());
   const showRows = () => {
     const query = index.query.trim().toLowerCase();
-    const matches = entries.filter(({ terms }) => terms.includes(query));
+    const matches = entries.filter(({ terms }) => terms.toLowerCase().includes(query));
     const rows = matches.slice(0, index.shown).map(({ row }) => element("li", {}, row()));
     fill(byId("index-rows"), rows);
     const total = counted(entries.length, index.noun);

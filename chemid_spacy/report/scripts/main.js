@@ -9,7 +9,7 @@ function showView() {
   byId("indexes").hidden = articles.length < 2;
   byId("pager").hidden = articles.length < 2 || !article;
   for (const name in indexes) byId(`to-${name}`).ariaCurrent = name === indexName;
-  document.title = `${article ? article.label : counted(articles.length, "article")} · Chemical mentions`;
+  document.title = `${article?.label ?? counted(articles.length, "article")} · Chemical mentions`;
   reader = null;
   if (!article) return showIndex(indexes[indexName]);
   showPager(article);

@@ -5,6 +5,7 @@ const SECTION_NAMES = new Map(Object.entries({
   REF: "References", SUPPL: "Supplementary material", ABBR: "Abbreviations", CASE: "Case report",
   ACK_FUND: "Acknowledgements", AUTH_CONT: "Author contributions", COMP_INT: "Competing interests",
 }));
+const WITHOUT_HEADINGS = ["FIG", "TABLE", "REF", "ABBR", "KEYWORD"];
 const MAX_SUBHEADING = 100;
 
 // `group` is a chemical, `all` or `toCheck`; `marks` and `buttons` map data to its elements.
@@ -26,20 +27,21 @@ function passageElements(passage, index, passages) {
   const { section, parts } = passage;
   const text = passageText(passage);
   const tag = passageTag(section, text, index, passages.length);
-  const body = element(tag, { dir: "auto" }, parts.map((part) => (isText(part) ? part : markFor(part))));
+  const content = parts.map((part) => (isText(part) ? part : markFor(part)));
+  const body = element(tag, { dir: "auto" }, content);
   body.dataset.section = section;
   const opensSection = tag !== "h1" && section !== (passages[index - 1]?.section ?? "");
   const name = SECTION_NAMES.get(section) ?? (section.replaceAll("_", " ") || "Text");
   if (!opensSection) return body;
   // A passage that only names its section is the heading itself.
-  if (text.toUpperCase() === name.toUpperCase()) return element("h2", {}, [...body.childNodes]);
+  if (text.toUpperCase() === name.toUpperCase()) return element("h2", {}, content);
   return [element("h2", {}, name), body];
 }
 
 // Passages do not say whether they are headings, so a short one without a full stop counts.
 function passageTag(section, text, index, count) {
   if (section === "TITLE") return "h1";
-  if (index === count - 1 || ["FIG", "TABLE", "REF", "ABBR", "KEYWORD"].includes(section)) return "p";
+  if (index === count - 1 || WITHOUT_HEADINGS.includes(section)) return "p";
   if (index === 0 && !section && text.length <= MAX_HEADING) return "h1";
   return text.length <= MAX_SUBHEADING && !/[.:;!?]$/.test(text) ? "h3" : "p";
 }
@@ -72,7 +74,8 @@ function showStatuses() {
 function groupButton(group) {
   const { name, mentions } = group;
   const count = element("span", { className: "count" }, String(mentions.length));
-  const label = [element("b", {}, name), count, group.key && [chemicalNote(group), ticks(mentions)]];
+  const details = group.key && [chemicalNote(group), ticks(mentions)];
+  const label = [element("b", {}, name), count, details];
   return button(label, () => choose(group), { disabled: !mentions.length, ariaPressed: false });
 }
 
@@ -87,8 +90,8 @@ function chemicalNote({ id, mentions }) {
 // Where in the article the mentions fall.
 function ticks(mentions) {
   const strip = byId("ticks").content.firstElementChild.cloneNode(true);
-  const places = mentions.map(({ position }) => (100 * position / reader.article.length).toFixed(1));
-  strip.firstChild.setAttribute("d", places.map((place) => `M${place} 0v1`).join(""));
+  const tick = ({ position }) => `M${(100 * position / reader.article.length).toFixed(1)} 0v1`;
+  strip.firstChild.setAttribute("d", mentions.map(tick).join(""));
   return strip;
 }
 
@@ -127,7 +130,8 @@ function select(group, mention) {
   reader.buttons.get(group).ariaPressed = true;
   const place = group.mentions.indexOf(mention) + 1;
   const total = group.mentions.length;
-  byId("position").textContent = `${group.name} · ${place ? `${place} of ${total}` : `${total} left`}`;
+  const progress = place ? `${place} of ${total}` : `${total} left`;
+  byId("position").textContent = `${group.name} · ${progress}`;
   showCard(mention);
   byId("inspector").scrollTo(0, 0);
   reader.buttons.get(group).scrollIntoView({ block: "nearest", inline: "nearest" });
