@@ -27,6 +27,7 @@ from chemid_spacy.formats.results import (
 from chemid_spacy.formats.sources import STANDARD_STREAM, Source, find_sources, read_articles
 from chemid_spacy.formats.tables import write_table
 from chemid_spacy.pipes.extensions import passages_of
+from chemid_spacy.report import write_html
 
 __all__ = ["InputError", "read", "write"]
 
@@ -73,8 +74,6 @@ def write(
         if chosen == OutputFormat.SPACY:
             binary.write(DocBin(docs=docs, store_user_data=True).to_bytes())
         elif chosen == OutputFormat.HTML:
-            from chemid_spacy.report import write_html
-
             write_html(docs, file)
         elif chosen in _ARTICLE_WRITERS:
             _ARTICLE_WRITERS[chosen]((_article(doc, n) for n, doc in enumerate(docs, 1)), file)

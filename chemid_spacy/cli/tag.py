@@ -3,7 +3,7 @@
 import os
 import sys
 from collections.abc import Generator, Iterable, Iterator
-from contextlib import closing, nullcontext, suppress
+from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
@@ -96,8 +96,7 @@ def tag(
             if skipped.count and not tally.articles:
                 raise InputError("no article could be read, so nothing was written")
 
-        # The page is built from all the Docs at once; every other writer takes one at a time.
-        with closing(_tagged(untagged(), nlp, tally, keep=to == OutputFormat.HTML)) as docs:
+        with closing(_tagged(untagged(), nlp, tally)) as docs:
             write(docs, output, format=to, by=by)
     say(f"{tally}." + ("" if output == STANDARD_STREAM else f" Wrote {output}."))
     if skipped.count:
@@ -130,14 +129,12 @@ class _Tally:
         )
 
 
-def _tagged(
-    docs: Iterator["Doc"], nlp: "Language", tally: _Tally, keep: bool
-) -> Generator["Doc", None, None]:
-    """Unless `keep` is set, a Doc is valid only until the next is asked for."""
+def _tagged(docs: Iterator["Doc"], nlp: "Language", tally: _Tally) -> Generator["Doc", None, None]:
+    """A Doc is valid only until the next is asked for, which keeps the vocabulary small."""
     before = None
     while tally.articles != before:
         before = tally.articles
-        with nullcontext() if keep else nlp.memory_zone():
+        with nlp.memory_zone():
             for doc in map(nlp, islice(docs, _ARTICLES_PER_MEMORY_ZONE)):
                 tally.add(doc)
                 yield doc

@@ -1,8 +1,9 @@
 """The text layer of a PDF."""
 
 import re
+import sys
 from dataclasses import replace
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, NamedTuple
 
 from chemid_spacy.formats.article import article_from
 from chemid_spacy.formats.pdf_layout import passages_of_pages
@@ -11,6 +12,14 @@ from chemid_spacy.formats.records import InputError, Records, check_length, chec
 # PDFium's stand-ins for a hyphen at the end of a line, and characters that print nothing.
 _LINE_END_HYPHEN = re.compile("[\x02\ufffe]")
 _UNPRINTED = re.compile("[\x00-\x08\x0b-\x1f\uffff]")
+_JOINT = re.compile(r"(?<=.)\r\n(?=.)|(?<=[^\W\d_])(?=[^\W\d_])")
+
+
+class _Box(NamedTuple):
+    left: float
+    bottom: float
+    right: float
+    top: float
 
 
 def read_pdf(file: BinaryIO, name: str) -> Records:
@@ -39,19 +48,23 @@ def read_pdf(file: BinaryIO, name: str) -> Records:
 def _page_text(page: Any) -> str:
     from pypdfium2.raw import FPDFText_GetUnicode
 
-    codes = (FPDFText_GetUnicode(page.raw, index) for index in range(page.count_chars()))
-    text = "".join(chr(code) if code <= 0x10FFFF else "\ufffd" for code in codes)
-    text = re.sub(r"(?<=.)\r\n(?=.)", lambda match: _separator(page, *match.span()), text)
+    indexes = range(page.count_chars())
+    codes = (FPDFText_GetUnicode(page.raw, index) for index in indexes)
+    text = "".join(chr(code) if code <= sys.maxunicode else "\ufffd" for code in codes)
+    boxes = [_Box(*page.get_charbox(index, loose=True)) for index in indexes]
+    text = _JOINT.sub(lambda at: _separator(boxes[at.start() - 1], boxes[at.end()], at[0]), text)
     # Characters past U+FFFF may come as two halves.
     text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     return _UNPRINTED.sub("", _LINE_END_HYPHEN.sub("-\n", text))
 
 
-def _separator(page: Any, start: int, end: int) -> str:
-    """PDFium also ends a line at a subscript, as in H₂O, so look at where the characters are."""
-    _, bottom, right, top = page.get_charbox(start - 1, loose=True)
-    next_left, next_bottom, _, next_top = page.get_charbox(end, loose=True)
-    height = max(top - bottom, next_top - next_bottom)
-    if min(top, next_top) > max(bottom, next_bottom) and -height < next_left - right < height:
-        return "" if next_left - right < 0.15 * height else " "
-    return "\n\n" if bottom - next_top > 1.5 * height else "\n"
+def _separator(before: _Box, after: _Box, line_end: str) -> str:
+    """PDFium misses narrow spaces and may end a line at a subscript, so measure the gap."""
+    heights = before.top - before.bottom, after.top - after.bottom
+    height, gap = max(heights), after.left - before.right
+    is_beside = min(before.top, after.top) > max(before.bottom, after.bottom) and abs(gap) < height
+    if not line_end:
+        return " " if is_beside and gap > 0.1 * height else ""
+    if is_beside:
+        return "" if gap < 0.15 * height and min(heights) < 0.9 * height else " "
+    return "\n\n" if before.bottom - after.top > 1.5 * height else "\n"

@@ -15,6 +15,8 @@ _CHAPTER = re.compile(r"chapter \w+", re.I)
 _RULE = re.compile(r"\.{8,}")
 _WORD = re.compile(r"[^\W\d_]+")
 _BROKEN_WORD = re.compile(r"(?<![^\W\d_])([^\W\d_]*)([-‐\xad])\n+(?=([^\W\d_]*))")
+_YEAR = re.compile(r"(?:19|20)\d\d")
+_MAX_CITATION = 400
 _SHORTEST_WHOLE_WORD = 6
 
 
@@ -28,7 +30,9 @@ def passages_of_pages(pages: list[str]) -> Iterator[tuple[str, str]]:
         heading, label = opens_section(line), _CAPTION.match(line)
         is_chapter = section == REFERENCES and _CHAPTER.match(line)
         if heading or label or is_chapter or not line or _ends_paragraph(block):
-            yield " ".join(block), caption or section
+            passage = " ".join(block)
+            is_prose = section == REFERENCES and not _may_be_citations(passage)
+            yield passage, caption or ("" if is_prose else section)
             block, caption = [], ""
         if label:
             caption = "FIG" if label[1] else "TABLE"
@@ -37,6 +41,11 @@ def passages_of_pages(pages: list[str]) -> Iterator[tuple[str, str]]:
             yield line, section
         elif line:
             block.append(line)
+
+
+def _may_be_citations(passage: str) -> bool:
+    """Prose can follow the heading too: an appendix, or the text after a table's `References`."""
+    return len(passage) <= _MAX_CITATION * (len(_YEAR.findall(passage)) + 1)
 
 
 def _ends_paragraph(block: list[str]) -> bool:

@@ -147,7 +147,7 @@ def _records(source: Source, format: InputFormat | None, text_column: str | None
             file: Any = sys.stdin.buffer
             if source.path != STANDARD_STREAM:
                 file = stack.enter_context(source.path.open("rb"))
-            stream = io.BufferedReader(bounded := _Bounded(file))
+            stream: Any = io.BufferedReader(bounded := _Bounded(file))
             if stream.peek().startswith(b"\x1f\x8b"):
                 bounded.limit = sys.maxsize
                 stream = io.BufferedReader(bounded := _Bounded(gzip.GzipFile(fileobj=stream)))

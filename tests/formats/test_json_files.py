@@ -1,0 +1,61 @@
+import json
+
+import pytest
+
+DOCUMENT = {"id": 7, "passages": [{"offset": 0, "text": "zinc"}]}
+
+
+@pytest.mark.parametrize("indent", [None, 2])
+@pytest.mark.parametrize(
+    "value",
+    [
+        {"documents": [DOCUMENT]},
+        [{"documents": [DOCUMENT]}],
+        {"PubTator3": [DOCUMENT]},
+        [DOCUMENT],
+        DOCUMENT,
+        [{"pmid": 7, "text": "zinc"}],
+    ],
+)
+def test_wrappers(load, value, indent):
+    [article], errors = load("a.json", json.dumps(value, indent=indent))
+    assert (article.id, article.text, errors) == ("7", "zinc", [])
+
+
+def test_a_json_file_may_hold_a_document_a_line(load):
+    assert len(load("a.json", f"{json.dumps(DOCUMENT)}\n" * 3)[0]) == 3
+
+
+def test_bad_lines_are_named_and_the_rest_is_read(load):
+    lines = ["{", '{"id": "x", "text": 5}', "", "3", r'{"text": "\ud800"}', '{"text": "zinc"}']
+    [article], errors = load("a.jsonl", "\n".join(lines))
+    assert (article.id, article.text) == ("a:5", "zinc")
+    assert errors[0].startswith("line 1: not valid JSON")
+    assert errors[1] == "line 2 (id x): 'text' must be a string, not 5"
+    assert errors[2].startswith("line 4: expected a JSON object")
+    assert errors[3].startswith("line 5: not UTF-8")
+
+
+@pytest.mark.parametrize(
+    "passage",
+    [
+        "zinc",
+        {"text": "zinc"},
+        {"offset": -1},
+        {"offset": 0, "infons": []},
+        {"offset": 0, "annotations": [3]},
+        {"offset": 0, "annotations": [{"locations": [{"offset": "x"}]}]},
+        {"offset": 0, "relations": [None]},
+    ],
+)
+def test_a_malformed_bioc_document_is_skipped(load, passage):
+    documents = [{"id": "bad", "passages": [passage]}, DOCUMENT]
+    [article], [error] = load("a.json", json.dumps({"documents": documents}))
+    assert article.id == "7" and error.startswith("record 1 (id bad): ")
+
+
+def test_a_misplaced_mention_is_reported_and_stays(load):
+    record = {"text": "a zinc", "mentions": [{"start": 1, "end": 5, "text": "zinc"}]}
+    [article], _ = load("a.jsonl", json.dumps(record))
+    assert article.warnings == ("annotation 'zinc' is at offset 1, where the text is ' zin'",)
+    assert article.mentions[0].start == 1

@@ -1,0 +1,120 @@
+import pytest
+
+DOCTYPE = '<!DOCTYPE article SYSTEM "JATS.dtd">'
+MATH = '<m:math xmlns:m="http://www.w3.org/1998/Math/MathML">{}</m:math>'
+WATER = MATH.format("\n <m:msub><m:mi>H</m:mi> <m:mn>2</m:mn></m:msub>\n <m:mi>O</m:mi>")
+TEX = r"<tex-math>\small\begin{document}$$\alpha\mathrm{-Fe_{2}O_3}$$\end{document}</tex-math>"
+ARTICLE = """<article><front><article-meta><article-id pub-id-type="pmc">9</article-id>
+<title-group><article-title>Zinc</article-title></title-group>
+<permissions><license><p>Free</p></license></permissions>
+<abstract><sec><title>Methods</title><p>Short</p></sec></abstract></article-meta></front>
+<body><sec><label>2.</label><title>Materials and methods</title>
+<sec><title>Results of a pilot</title><p>Before<list><list-item><p>item</p></list-item></list>after
+<fig><label>Fig 1</label><caption><p>Caption</p></caption></fig></p></sec></sec></body>
+<back><ref-list><ref><element-citation><surname>Li</surname><source>On tin</source>
+</element-citation></ref></ref-list></back>
+<floats-group><table-wrap><alternatives><graphic/><table><tr><td>sodium</td>
+<td>chloride<sup>a</sup></td></tr></table></alternatives></table-wrap></floats-group></article>"""
+
+
+def citation(pmid, inner):
+    record = f"<MedlineCitation><PMID>{pmid}</PMID>{inner}</MedlineCitation>"
+    return f"<PubmedArticle>{record}</PubmedArticle>"
+
+
+def test_jats_sections(parts):
+    assert parts("a.xml", ARTICLE) == [
+        ("TITLE", "Zinc"),
+        *(("ABSTRACT", text) for text in ("Methods", "Short")),
+        *(("METHODS", text) for text in ("Materials and methods", "Results of a pilot")),
+        *(("METHODS", text) for text in ("Before", "item", "after")),
+        *(("FIG", text) for text in ("Fig 1", "Caption")),
+        ("REF", "Li On tin"),
+        *(("TABLE", text) for text in ("sodium", "chloride a")),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("markup", "text"),
+    [
+        ("H<sub>2</sub>O<sub>2</sub>", "H2O2"),
+        ("<italic>N</italic>-acetyl-<sc>l</sc>-cys<?pi?>tei<!-- c -->ne", "N-acetyl-l-cysteine"),
+        ("\n <bold>CO</bold>\n <sub>2</sub>\n", "CO2"),
+        ("cisplatin<sup><xref>12</xref></sup> [<xref>3</xref>]", "cisplatin 12 [3]"),
+        ("sodium<break/>zinc", "sodium zinc"),
+        ("&alpha;-toco&shy;pherol &amp; 2&prime;", "α-tocopherol & 2′"),
+        (f"in <inline-formula>\n{WATER}\n</inline-formula>.", "in H2O."),
+        (f"<inline-formula><alternatives>{TEX}{WATER}</alternatives></inline-formula>", "H2O"),
+        (f"<inline-formula>{TEX}</inline-formula>", "α-Fe2O3"),
+        ("CO" + MATH.format("<m:msub><m:mi/><m:mn>2</m:mn></m:msub>"), "CO2"),
+        (
+            MATH.format(
+                "<m:mmultiscripts><m:mi>C</m:mi><m:mprescripts/><m:none/><m:mn>13</m:mn>"
+                "</m:mmultiscripts>"
+            ),
+            "13C",
+        ),
+    ],
+)
+def test_inline_markup_neither_breaks_nor_glues_names(parts, markup, text):
+    assert parts("a.xml", f"{DOCTYPE}<article><body><p>{markup}</p></body></article>") == [
+        ("", text)
+    ]
+
+
+def test_wrappers_and_namespaces(load):
+    inner = ARTICLE.replace("<article>", '<article xmlns="urn:jats">')
+    wrapped = f'<OAI-PMH xmlns="urn:oai"><record>{inner}</record><record>{inner}</record></OAI-PMH>'
+    [plain], _ = load("a.xml", ARTICLE)
+    assert plain.id == "PMC9"
+    assert load("b.xml", wrapped) == ([plain, plain], [])
+
+
+def test_pubmed_records_books_and_deletions(load):
+    abstract = (
+        '<Abstract><AbstractText Label="AIM">Give CO<sub>2</sub>.</AbstractText>'
+        "<CopyrightInformation>Ours</CopyrightInformation></Abstract>"
+    )
+    records = (
+        citation(1, f"<Article><ArticleTitle>Gas</ArticleTitle>{abstract}</Article>")
+        + citation(2, "<Article><ArticleTitle>No abstract</ArticleTitle></Article>")
+        + "<PubmedBookArticle><BookDocument><PMID>3</PMID><Book><BookTitle>Drugs</BookTitle>"
+        + f"</Book>{abstract}</BookDocument></PubmedBookArticle>"
+    )
+    deletions = "<DeleteCitation><PMID>4</PMID></DeleteCitation>"
+    articles, errors = load("a.xml", f"<PubmedArticleSet>{records}{deletions}</PubmedArticleSet>")
+    assert errors == []
+    assert [(article.id, article.text) for article in articles] == [
+        ("1", "Gas\n\nAIM: Give CO2."),
+        ("2", "No abstract"),
+        ("3", "Drugs\n\nAIM: Give CO2."),
+    ]
+    assert load("b.xml", f"<PubmedArticleSet>{deletions}</PubmedArticleSet>") == ([], [])
+
+
+def test_records_before_a_cut_are_kept(load):
+    content = f"<PubmedArticleSet>\n{citation('', '')}\n{citation(2, '')}\n<PubmedArticle><Med"
+    [article], errors = load("a.xml", content)
+    assert article.id == "2"
+    assert errors[0] == "record 1 (line 2): a citation with no PMID"
+    assert errors[1].startswith("line 4: malformed XML")
+
+
+@pytest.mark.parametrize(
+    "doctype",
+    ['[<!ENTITY e SYSTEM "{text}">]', 'SYSTEM "{dtd}"', '[<!ENTITY % d SYSTEM "{dtd}">%d;]'],
+)
+def test_nothing_outside_the_file_is_read(load, tmp_path, doctype):
+    (text := tmp_path / "outside.txt").write_text("outside")
+    (dtd := tmp_path / "outside.dtd").write_text('<!ENTITY e "outside">')
+    declared = doctype.format(text=text.as_uri(), dtd=dtd.as_uri())
+    content = f"<!DOCTYPE article {declared}><article><body><p>&e;</p></body></article>"
+    articles, [error] = load("a.xml", content)
+    assert articles == [] and "&e; is defined outside the file" in error
+
+
+def test_entities_that_multiply_are_refused(load):
+    entities = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(9))
+    body = "<article><body><p>&e9;</p></body></article>"
+    articles, [error] = load("a.xml", f'<!DOCTYPE article [<!ENTITY e0 "ha">{entities}]>{body}')
+    assert articles == [] and "malformed XML" in error
