@@ -54,6 +54,19 @@ def singular(short: str) -> str:
     return short[:-1] if len(short) > 2 and short[-1] == "s" and short[-2].isupper() else short
 
 
+def abbreviates(short: str, long: str) -> float:
+    """From 0, when the short form's letters are not in the name in order, to 1 for its initials."""
+    letters, long = _letters(short), plain(long).lower()
+    fit = _fit(letters, long) if len(long) > len(short) + 1 and len(letters) > 1 else None
+    if fit is None:
+        return 0.0
+    return 1.0 if long.startswith("".join(letters)) else max(fit / len(letters), 0.1)
+
+
+def _letters(short: str) -> list[str]:
+    return [char for char in plain(singular(short)).lower() if "a" <= char <= "z"]
+
+
 def _bracketed_definitions(text: str) -> Iterator[Definition]:
     for bracket in _BRACKETED.finditer(text):
         end = bracket.start()
@@ -64,7 +77,7 @@ def _bracketed_definitions(text: str) -> Iterator[Definition]:
             continue
         parts = list(_inner_parts(bracket[1], bracket.start(1)))
         for short, short_start in parts[:3]:
-            if _is_short_form(short) and (is_spaced or _is_acronym(short)):
+            if _is_short_form(short) and (is_spaced or is_acronym(short)):
                 start = _long_form_start(short, clause)
                 if start is not None:
                     yield Definition(short, short_start, end - len(clause) + start, end)
@@ -78,10 +91,10 @@ def _unusual_definitions(word: str, end: int, parts: list[tuple[str, int]]) -> I
     """`DMSO (dimethyl sulfoxide)`, `(dimethyl sulfoxide, DMSO)` and `cisplatin (CDDP)`."""
     inner, inner_start = parts[0]
     for short, short_start in [(word, end - len(word)), *parts[1:2]]:
-        if _is_acronym(short) and _long_form_start(short, inner) == 0:
+        if is_acronym(short) and _long_form_start(short, inner) == 0:
             yield Definition(short, short_start, inner_start, inner_start + len(inner))
             return
-    if _is_acronym(inner) and " " not in inner and word[-1] not in ".,;:":
+    if is_acronym(inner) and " " not in inner and word[-1] not in ".,;:":
         yield Definition(inner, inner_start, end - len(word), end, aligned=False)
 
 
@@ -91,7 +104,7 @@ def _listed_definitions(text: str) -> Iterator[Definition]:
         short, long = entry[1], entry[2].rstrip()
         if long.count(")") > long.count("("):
             long = long[: long.rindex(")")]
-        if _is_acronym(short) and _long_form_start(short, long, strict=True) == 0:
+        if is_acronym(short) and _long_form_start(short, long, strict=True) == 0:
             yield Definition(short, entry.start(1), entry.start(2), entry.start(2) + len(long))
 
 
@@ -114,7 +127,7 @@ def _is_short_form(text: str) -> bool:
     )
 
 
-def _is_acronym(text: str) -> bool:
+def is_acronym(text: str) -> bool:
     capitals = sum(char.isupper() for char in text)
     return _is_short_form(text) and (
         capitals > 1 or (capitals == 1 and (len(text) <= 4 or any(c.isdigit() for c in text)))
@@ -123,7 +136,7 @@ def _is_acronym(text: str) -> bool:
 
 def _long_form_start(short: str, clause: str, strict: bool = False) -> int | None:
     """Where in the clause the long form begins: the start whose initials fit best."""
-    letters = [char for char in plain(singular(short)).lower() if "a" <= char <= "z"]
+    letters = _letters(short)
     tokens = list(re.finditer(r"[^\s/]+", clause))[-min(len(letters) + 4, 2 * len(letters) + 1) :]
     best_start, best_fit = None, 0.0 if strict else -1.0
     for token in reversed(tokens if letters else []):

@@ -1,16 +1,105 @@
-"""Recognise element symbols and the formulas made of them."""
+"""Recognise element symbols and the formulas made of them, and spell them out."""
 
 import re
+from collections.abc import Iterator
 
-ELEMENTS = frozenset(
-    "H He Li Be B C N O F Ne Na Mg Al Si P S Cl Ar K Ca Sc Ti V Cr Mn Fe Co Ni Cu Zn Ga Ge As Se "
-    "Br Kr Rb Sr Y Zr Nb Mo Tc Ru Rh Pd Ag Cd In Sn Sb Te I Xe Cs Ba La Ce Pr Nd Pm Sm Eu Gd Tb "
-    "Dy Ho Er Tm Yb Lu Hf Ta W Re Os Ir Pt Au Hg Tl Pb Bi Po At Rn Fr Ra Ac Th Pa U Np Pu Am".split()
+
+def _table(entries: str) -> dict[str, str]:
+    return dict(entry.strip().split(" ", 1) for entry in entries.split(","))
+
+
+ELEMENTS = _table(
+    """H hydrogen, He helium, Li lithium, Be beryllium, B boron, C carbon, N nitrogen, O oxygen,
+    F fluorine, Ne neon, Na sodium, Mg magnesium, Al aluminum, Si silicon, P phosphorus, S sulfur,
+    Cl chlorine, Ar argon, K potassium, Ca calcium, Sc scandium, Ti titanium, V vanadium,
+    Cr chromium, Mn manganese, Fe iron, Co cobalt, Ni nickel, Cu copper, Zn zinc, Ga gallium,
+    Ge germanium, As arsenic, Se selenium, Br bromine, Kr krypton, Rb rubidium, Sr strontium,
+    Y yttrium, Zr zirconium, Nb niobium, Mo molybdenum, Tc technetium, Ru ruthenium, Rh rhodium,
+    Pd palladium, Ag silver, Cd cadmium, In indium, Sn tin, Sb antimony, Te tellurium, I iodine,
+    Xe xenon, Cs cesium, Ba barium, La lanthanum, Ce cerium, Pr praseodymium, Nd neodymium,
+    Pm promethium, Sm samarium, Eu europium, Gd gadolinium, Tb terbium, Dy dysprosium, Ho holmium,
+    Er erbium, Tm thulium, Yb ytterbium, Lu lutetium, Hf hafnium, Ta tantalum, W tungsten,
+    Re rhenium, Os osmium, Ir iridium, Pt platinum, Au gold, Hg mercury, Tl thallium, Pb lead,
+    Bi bismuth, Po polonium, At astatine, Rn radon, Fr francium, Ra radium, Ac actinium,
+    Th thorium, Pa protactinium, U uranium, Np neptunium, Pu plutonium, Am americium"""
 )
+AMINO_ACIDS = _table(
+    """Ala alanine, Arg arginine, Asn asparagine, Asp aspartic acid, Cys cysteine, Gln glutamine,
+    Glu glutamic acid, Gly glycine, His histidine, Ile isoleucine, Leu leucine, Lys lysine,
+    Met methionine, Phe phenylalanine, Pro proline, Ser serine, Thr threonine, Trp tryptophan,
+    Tyr tyrosine, Val valine"""
+)
+_MOLECULES = _table(
+    """H2 hydrogen, N2 nitrogen, O2 oxygen, O3 ozone, F2 fluorine, Cl2 chlorine, Br2 bromine,
+    I2 iodine, H2O water, D2O deuterium oxide, H2O2 hydrogen peroxide, CO carbon monoxide,
+    CO2 carbon dioxide, NO nitric oxide, NO2 nitrogen dioxide, N2O nitrous oxide, NH3 ammonia,
+    SO2 sulfur dioxide, H2S hydrogen sulfide, CS2 carbon disulfide, HCl hydrochloric acid,
+    HF hydrofluoric acid, HBr hydrobromic acid, HCN hydrogen cyanide, HNO3 nitric acid,
+    HNO2 nitrous acid, H2SO4 sulfuric acid, H3PO4 phosphoric acid, H3BO3 boric acid,
+    H2CO3 carbonic acid, HClO4 perchloric acid, HOCl hypochlorous acid, HClO hypochlorous acid,
+    N2H4 hydrazine, CH4 methane, C2H2 acetylene, C2H4 ethylene, C2H6 ethane, C6H6 benzene,
+    CH3OH methanol, MeOH methanol, C2H5OH ethanol, EtOH ethanol, iPrOH 2-propanol,
+    BuOH 1-butanol, HCHO formaldehyde, HCOOH formic acid, CH3COOH acetic acid, AcOH acetic acid,
+    HOAc acetic acid, EtOAc ethyl acetate, AcOEt ethyl acetate, Et2O diethyl ether,
+    Ac2O acetic anhydride, Et3N triethylamine, CH3CN acetonitrile, MeCN acetonitrile,
+    CH2Cl2 methylene chloride, CHCl3 chloroform, CCl4 carbon tetrachloride, SOCl2 thionyl chloride,
+    SF6 sulfur hexafluoride, O2- superoxide, NH4+ ammonium, H+ proton, Fe3O4 ferrosoferric oxide"""
+)
+_ANIONS = _table(
+    """F fluoride, Cl chloride, Br bromide, I iodide, O oxide, S sulfide, Se selenide, N nitride,
+    Te telluride, As arsenide, C carbide, H hydride, OH hydroxide, CN cyanide, SCN thiocyanate,
+    N3 azide, NO3 nitrate, NO2 nitrite, ONOO peroxynitrite, SO4 sulfate, HSO4 bisulfate,
+    SO3 sulfite, HSO3 bisulfite, S2O3 thiosulfate, S2O8 persulfate, HS bisulfide, CO3 carbonate,
+    HCO3 bicarbonate, PO4 phosphate, HPO4 phosphate, H2PO4 phosphate, P2O7 pyrophosphate,
+    ClO hypochlorite, OCl hypochlorite, ClO3 chlorate, ClO4 perchlorate, BrO3 bromate, IO3 iodate,
+    IO4 periodate, MnO4 permanganate, CrO4 chromate, Cr2O7 dichromate, MoO4 molybdate,
+    WO4 tungstate, VO4 vanadate, SeO3 selenite, SeO4 selenate, AsO2 arsenite, SiO3 silicate,
+    BH4 borohydride, OAc acetate, CH3COO acetate, C2O4 oxalate"""
+)
+_CATION_NAMES = {"NH4": ("ammonium",), "Cu": ("copper", "cupric"), "Hg": ("mercuric",)}
+_OXIDES = {"2": "dioxide", "3": "trioxide", "4": "tetroxide", "5": "pentoxide"}
+
 _SYMBOL = re.compile(r"[A-Z][a-z]?")
+_HYDRATE = re.compile(r"(?<=.{3})[·•∙⋅.*x×]\s*[\d.]*H2O$")
+_ION = re.compile(r"(.+?)(\(?\d?[+-]+\d?\)?|\([IViv]+\)|\(0\))")
+_CATION = re.compile(r"\(?(NH4|[A-Z][a-z]?)\)?(\d?)(.+)")
+_COUNTED = re.compile(r"\((.+)\)(\d?)|([A-Z][a-z]?)(\d)")
 
 
 def element_symbols(letters: str) -> list[str]:
     """Split `NaCl` into its elements; empty when the letters spell anything else."""
     symbols = _SYMBOL.findall(letters)
-    return symbols if "".join(symbols) == letters and ELEMENTS.issuperset(symbols) else []
+    return symbols if "".join(symbols) == letters and all(s in ELEMENTS for s in symbols) else []
+
+
+def formula_names(text: str) -> Iterator[str]:
+    """The names that a symbol, ion, small molecule or simple salt may go by, likeliest first."""
+    formula = _HYDRATE.sub("", text).replace(" ", "")
+    formula = re.sub("[·•∙⋅˙]", "", formula)
+    for table in (_MOLECULES, ELEMENTS, AMINO_ACIDS):
+        if formula in table:
+            yield table[formula]
+    if ion := _ION.fullmatch(formula):
+        table = _ANIONS if "-" in ion[2] else ELEMENTS
+        # In NO3- the digit is part of the ion; in S2- it is the charge.
+        for core in (ion[1] + ion[2][0], ion[1]):
+            if core in table:
+                yield table[core]
+    elif salt := _CATION.fullmatch(formula):
+        yield from _salt_names(*salt.groups())
+
+
+def _salt_names(cation: str, cation_count: str, rest: str) -> Iterator[str]:
+    counted = None if rest in _ANIONS else _COUNTED.fullmatch(rest)
+    anion, count = (counted[1] or counted[3], counted[2] or counted[4]) if counted else (rest, "")
+    # Two capitals alone, such as PS or KO, are far more often an abbreviation.
+    is_vague = len(cation + cation_count + rest) == 2 and cation + rest not in ("KI", "KF")
+    if anion not in _ANIONS or is_vague or cation not in (*ELEMENTS, "NH4"):
+        return
+    if cation == "Fe":
+        is_ferric = cation_count == "2" or count == "3" or (anion == "PO4" and not cation_count)
+        metals: tuple[str, ...] = ("ferric" if is_ferric else "ferrous",)
+    else:
+        metals = _CATION_NAMES.get(cation) or (ELEMENTS[cation],)
+    endings = [_OXIDES[count]] if anion == "O" and count in _OXIDES else []
+    yield from (f"{metal} {ending}" for ending in [*endings, _ANIONS[anion]] for metal in metals)

@@ -2,9 +2,11 @@
 
 import csv
 import json
+from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
+
+from chemid_spacy.lexicon.mesh import MeshRecord
 
 DESCRIPTORS = "mesh_id_label_mappings.tsv"
 SUPPLEMENTS = "mesh_supp_id_label_mappings.tsv"
@@ -15,34 +17,6 @@ CAS_NUMBERS = "mesh_cas_mappings.tsv"
 PUBCHEM = "pubchem_mesh_map.tsv"
 DRUGBANK = "drugbank_mappings.tsv"
 TABLES = (DESCRIPTORS, SUPPLEMENTS, CHEBI, GENES, CROSS_REFERENCES, CAS_NUMBERS, PUBCHEM, DRUGBANK)
-
-_PROTEIN_TREES = ("D12.776", "D08.811", "D08.244", "D08.622", "D12.644.276", "D12.644.360")
-_CHEMICAL_TREES = (
-    *("D01", "D02", "D03", "D04", "D05.750", "D06", "D08.211", "D09", "D10"),
-    *("D12.125", "D12.644", "D13.570", "D13.695", "D25"),
-)
-
-
-@dataclass(frozen=True)
-class MeshRecord:
-    """A descriptor, or a supplementary concept with the trees of the descriptors it maps to."""
-
-    id: str
-    names: tuple[str, ...]
-    trees: tuple[str, ...]
-    mapped_to: tuple[str, ...] = ()
-
-    @property
-    def is_descriptor(self) -> bool:
-        return self.id.startswith("D")
-
-    @property
-    def is_protein(self) -> bool:
-        return any(tree.startswith(_PROTEIN_TREES) for tree in self.trees)
-
-    @property
-    def is_chemical(self) -> bool:
-        return not self.is_protein and any(t.startswith(_CHEMICAL_TREES) for t in self.trees)
 
 
 def read_mesh(folder: Path) -> list[MeshRecord]:
@@ -59,8 +33,31 @@ def read_mesh(folder: Path) -> list[MeshRecord]:
     return list(records.values())
 
 
-def read_chebi_names(folder: Path) -> list[str]:
-    return [entry["name"] for entry in json.loads((folder / CHEBI).read_bytes())]
+def read_chebi_names(folder: Path) -> dict[str, str]:
+    return {entry["id"]: entry["name"] for entry in json.loads((folder / CHEBI).read_bytes())}
+
+
+def read_drugbank(folder: Path, namespace: str) -> list[tuple[str, str]]:
+    """Each DrugBank id with its NAME or its CHEBI number."""
+    return [(row[0], row[2]) for row in read_rows(folder / DRUGBANK) if row[1] == namespace]
+
+
+def read_xrefs(folder: Path) -> dict[str, dict[str, list[str]]]:
+    """The ChEBI, CAS, PubChem and DrugBank ids of each MeSH id."""
+    xrefs: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
+    drugs = defaultdict(list)
+    for drug, chebi_number in read_drugbank(folder, "CHEBI"):
+        drugs[f"CHEBI:{chebi_number}"].append(drug)
+    for _, mesh_id, _, database, other_id, _ in read_rows(folder / CROSS_REFERENCES):
+        if database == "CHEBI":
+            xrefs[mesh_id]["chebi"].append(other_id)
+            for drug in drugs.get(other_id, ()):
+                xrefs[mesh_id]["drugbank"].append(drug)
+    for mesh_id, cas_number in read_rows(folder / CAS_NUMBERS):
+        xrefs[mesh_id]["cas"].append(cas_number)
+    for compound, mesh_id in read_rows(folder / PUBCHEM):
+        xrefs[mesh_id]["pubchem"].append(compound)
+    return {mesh_id: dict(ids) for mesh_id, ids in xrefs.items()}
 
 
 def read_gene_names(folder: Path) -> list[str]:

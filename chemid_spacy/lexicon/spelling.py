@@ -36,10 +36,15 @@ def plain(text: str) -> str:
     return "".join(char for char in decomposed if unicodedata.category(char) not in ("Mn", "Cf"))
 
 
+def fold_letters(text: str) -> str:
+    """Also ignore case, British spelling and how a Greek letter is written."""
+    folded = plain(text).lower().translate(_GREEK_NAMES)
+    return _BRITISH.sub(lambda match: _AMERICAN[match[0]], folded)
+
+
 def fold_word(word: str) -> str:
-    """Also ignore case, a plural s, British spelling and how a Greek letter is written."""
-    folded = plain(word).lower().translate(_GREEK_NAMES)
-    folded = _BRITISH.sub(lambda match: _AMERICAN[match[0]], folded)
+    """Also ignore a plural s."""
+    folded = fold_letters(word)
     return folded[:-1] if len(folded) > 3 and folded[-1] == "s" else folded
 
 

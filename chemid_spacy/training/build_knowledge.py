@@ -14,6 +14,7 @@ from chemid_spacy.lexicon import gazetteer, sources
 from chemid_spacy.lexicon.gazetteer import Gazetteer
 from chemid_spacy.lexicon.knowledge import Knowledge
 from chemid_spacy.lexicon.likeness import MIN_LETTERS, N_BUCKETS, ngram_buckets
+from chemid_spacy.lexicon.mesh import MeshRecord
 from chemid_spacy.lexicon.spelling import fold_word, uninverted
 from chemid_spacy.lexicon.words import word_texts
 
@@ -52,13 +53,13 @@ def _names(tables: Path) -> Iterator[Name]:
                 yield name.partition(", ")[0].removesuffix(" protein"), kind, category
             else:
                 yield uninverted(name), kind, category
-    for name in sources.read_chebi_names(tables):
+    for name in sources.read_chebi_names(tables).values():
         yield name, gazetteer.CHEBI_NAME, _CHEBI_CATEGORY
     for name in sources.read_gene_names(tables):
         yield name, gazetteer.PROTEIN, _GENE_CATEGORY
 
 
-def _kind(record: sources.MeshRecord) -> int:
+def _kind(record: MeshRecord) -> int:
     if record.is_protein:
         return gazetteer.PROTEIN
     if not record.is_chemical:
@@ -66,7 +67,7 @@ def _kind(record: sources.MeshRecord) -> int:
     return gazetteer.DESCRIPTOR_CHEMICAL if record.is_descriptor else gazetteer.SUPPLEMENT_CHEMICAL
 
 
-def _category(record: sources.MeshRecord) -> int:
+def _category(record: MeshRecord) -> int:
     trees = record.trees or ("",)
     rank = next(
         rank

@@ -17,6 +17,8 @@ NLM_CHEM_MENTIONS = "nlm-chem/dev-mentions.tsv"
 BC5CDR = "bc5cdr/CDR_{}Set.PubTator.txt"
 DRUGPROT = "drugprot/drugprot_{}_{}.tsv"
 DRUGPROT_SPLITS = ("training", "development")
+# Every fifth training article, from the third, is dev.
+N_FOLDS, DEV_FOLD = 5, 2
 
 _LABELS = {
     "Chemical": CHEMICAL,
@@ -35,9 +37,9 @@ class NlmChem:
 
 
 def read_nlm_chem(assets: Path) -> NlmChem:
-    """Split the training articles: every fifth, from the third, is dev."""
     articles = read_annotated_bioc(assets / NLM_CHEM_TRAIN)
-    return NlmChem([a for i, a in enumerate(articles) if i % 5 != 2], articles[2::5])
+    train = [article for i, article in enumerate(articles) if i % N_FOLDS != DEV_FOLD]
+    return NlmChem(train, articles[DEV_FOLD::N_FOLDS])
 
 
 def read_mention_lists(assets: Path) -> dict[str, list[tuple[str, tuple[str, ...]]]]:

@@ -1,0 +1,43 @@
+"""Score links on gold spans, where tagging errors play no part."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+
+from chemid_spacy.evaluation.scorer import score
+from chemid_spacy.formats.article import Article
+from chemid_spacy.formats.identifiers import NIL, parse_ids
+from chemid_spacy.lexicon.abbreviations import find_definitions
+from chemid_spacy.lexicon.keys import tidy
+from chemid_spacy.linking.context import Context
+
+
+def gold_context(article: Article) -> Context:
+    spans = [(mention.start, mention.end) for mention in article.chemicals]
+    return Context.of_article(article.text, spans, find_definitions(article.text))
+
+
+def score_links(linked: Iterable[tuple[Article, Mapping[str, str]]]) -> dict[str, float]:
+    """Each gold article comes with the `kb_id_` that was given to each of its tidied names."""
+    gold, predicted = [], []
+    for article, kb_ids in linked:
+        mentions = tuple(
+            replace(m, ids=parse_ids(kb_ids[tidy(article.text[m.start : m.end])]))
+            for m in article.chemicals
+        )
+        gold.append(article)
+        predicted.append(replace(article, mentions=mentions))
+    outcomes = [
+        (set(guess.ids) == set(truth.ids) - {NIL}, bool(guess.ids))
+        for article, prediction in zip(gold, predicted, strict=True)
+        for truth, guess in zip(article.chemicals, prediction.chemicals, strict=True)
+    ]
+    return {
+        **score(gold, predicted)["strict_identifier"].as_dict(),
+        "mentions_exact": _percent([is_right for is_right, _ in outcomes]),
+        "mentions_linked": _percent([is_linked for _, is_linked in outcomes]),
+        "linked_exact": _percent([is_right for is_right, is_linked in outcomes if is_linked]),
+    }
+
+
+def _percent(flags: list[bool]) -> float:
+    return round(100 * sum(flags) / max(len(flags), 1), 2)

@@ -1,0 +1,67 @@
+"""The key that the spellings of one name share, and the differences that it must not hide."""
+
+import re
+from functools import lru_cache
+
+from chemid_spacy.lexicon.formulas import element_symbols
+from chemid_spacy.lexicon.spelling import fold_letters, plain
+
+# Between two numbers, so that 1,2- is not 12-.
+NUMBER_BREAK = "_"
+_NUMBER_GAP = re.compile(r"(?<=\d)[^\w']+(?=\d)")
+# A prime marks another position: 2,4'- is not 2,4-. An apostrophe marks nothing.
+_IGNORED = re.compile(r"(?<=[^\W\d]{2})'|[^\w']")
+_PLURAL = re.compile(r"(?:(?<=[A-Z0-9])|(?<=[A-Za-z]{2}[a-rt-z]))s$|(?<=[A-Z]{6})S$")
+_ANION = re.compile(r"-\W*$")
+_PARTS = re.compile(r"\d+'*|[^\W\d]+")
+_GREEK = frozenset("alpha beta gamma delta epsilon kappa omega".split())
+
+
+@lru_cache(maxsize=1 << 16)
+def name_key(name: str) -> str:
+    """Ignore case, punctuation, spacing, a plural, British spelling and how Greek is written."""
+    folded = fold_letters(_singular(name)).replace("_", " ")
+    return _IGNORED.sub("", _NUMBER_GAP.sub(NUMBER_BREAK, folded))
+
+
+def tidy(name: str) -> str:
+    """The name in plain characters and single spaces, with its case and punctuation."""
+    return " ".join(plain(name).split())
+
+
+def same_symbols(first: str, second: str) -> bool:
+    """Whether names with one key agree in their symbols: CO is not Co, and O2- is not O2."""
+    first, second = _singular(first), _singular(second)
+    one, other = ("".join(filter(str.isalpha, name)) for name in (first, second))
+    if element_symbols(one) and bool(_ANION.search(first)) != bool(_ANION.search(second)):
+        return False
+    if one == other or not (one + other).isascii():
+        return True
+    if element_symbols(one) and element_symbols(other):
+        return False
+    return len(one) > 4 or (len(one) > 2 and one[1:] == other[1:])
+
+
+def are_siblings(first: str, second: str) -> bool:
+    """Whether names differ only in a position, number or letter: 2- and 4-, vitamin A and E."""
+    (stem, marks), (other_stem, other_marks) = _stem_and_marks(first), _stem_and_marks(second)
+    return stem == other_stem and not (marks <= other_marks or other_marks <= marks)
+
+
+def is_plural(name: str) -> bool:
+    return _PLURAL.search(plain(name)) is not None
+
+
+def numbers_in(key: str) -> list[str]:
+    return re.findall(r"\d+", key)
+
+
+def _singular(name: str) -> str:
+    return _PLURAL.sub("", plain(name).strip())
+
+
+@lru_cache(maxsize=1 << 14)
+def _stem_and_marks(name: str) -> tuple[str, frozenset[str]]:
+    parts = _PARTS.findall(fold_letters(_singular(name)))
+    marks = frozenset(p for p in parts if len(p) == 1 or p[0].isdigit() or p in _GREEK)
+    return "".join(part for part in parts if part not in marks), marks

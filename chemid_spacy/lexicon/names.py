@@ -1,0 +1,113 @@
+"""A table of names, searched by key or by similar spelling."""
+
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+from zlib import crc32
+
+import numpy as np
+from numpy.typing import NDArray
+
+from chemid_spacy.lexicon.arrays import Arrays
+from chemid_spacy.lexicon.keys import name_key, same_symbols
+from chemid_spacy.lexicon.spelling import uninverted
+from chemid_spacy.lexicon.strings import Strings
+from chemid_spacy.lexicon.trigrams import TrigramIndex
+
+
+class Name(NamedTuple):
+    """A name, the `kb_id_` that it stands for, and how much its source is trusted."""
+
+    text: str
+    kb_id: str
+    weight: float = 1.0
+
+
+@dataclass(frozen=True)
+class NameTable:
+    """Rows are grouped by id, in the order of `kb_ids`, and otherwise keep their order."""
+
+    texts: Strings
+    kb_ids: Strings
+    owners: NDArray[np.uint32]
+    weights: NDArray[np.float16]
+    hashes: NDArray[np.uint32]
+    hashed_rows: NDArray[np.uint32]
+    trigrams: TrigramIndex
+
+    @classmethod
+    def build(cls, names: Iterable[Name]) -> "NameTable":
+        rows = sorted(names, key=lambda name: name.kb_id)
+        numbers = {kb_id: n for n, kb_id in enumerate(dict.fromkeys(row.kb_id for row in rows))}
+        keys = [key_of(row.text) for row in rows]
+        hashes = np.array([_hash(key) for key in keys], dtype=np.uint32)
+        order = np.argsort(hashes, kind="stable").astype(np.uint32)
+        return cls(
+            Strings.of(row.text for row in rows),
+            Strings.of(numbers),
+            np.array([numbers[row.kb_id] for row in rows], dtype=np.uint32),
+            np.array([row.weight for row in rows], dtype=np.float16),
+            hashes[order],
+            order,
+            TrigramIndex.build(keys),
+        )
+
+    def __iter__(self) -> Iterator[Name]:
+        return map(self._row, range(len(self.texts)))
+
+    def matching(self, name: str) -> list[Name]:
+        """The rows that spell this name."""
+        key = name_key(name)
+        code = np.uint32(_hash(key))
+        rows = self.hashed_rows[self.hashes.searchsorted(code) : self.hashes.searchsorted(code, "right")]
+        return [
+            row
+            for row in map(self._row, rows.tolist())
+            if key and key_of(row.text) == key and same_symbols(name, uninverted(row.text))
+        ]
+
+    def similar(self, name: str, count: int) -> list[Name]:
+        return [self._row(row) for row in self.trigrams.nearest(name_key(name), count)]
+
+    def number_of(self, kb_id: str) -> int | None:
+        number = bisect_left(self.kb_ids, kb_id)
+        return number if number < len(self.kb_ids) and self.kb_ids[number] == kb_id else None
+
+    def rows_of(self, number: int) -> range:
+        return range(*self.owners.searchsorted(np.array([number, number + 1], np.uint32)).tolist())
+
+    def _row(self, row: int) -> Name:
+        return Name(self.texts[row], self.kb_ids[int(self.owners[row])], float(self.weights[row]))
+
+    def to_arrays(self) -> Arrays:
+        return {
+            **self.texts.to_arrays("texts"),
+            **self.kb_ids.to_arrays("kb_ids"),
+            "owners": self.owners,
+            "name_weights": self.weights,
+            "hashes": self.hashes,
+            "hashed_rows": self.hashed_rows,
+            **self.trigrams.to_arrays(),
+        }
+
+    @classmethod
+    def from_arrays(cls, arrays: Arrays) -> "NameTable":
+        return cls(
+            Strings.from_arrays(arrays, "texts"),
+            Strings.from_arrays(arrays, "kb_ids"),
+            arrays["owners"],
+            arrays["name_weights"],
+            arrays["hashes"],
+            arrays["hashed_rows"],
+            TrigramIndex.from_arrays(arrays),
+        )
+
+
+def key_of(listed_name: str) -> str:
+    """MeSH lists `Acids, Fatty`, which articles write `fatty acids`."""
+    return name_key(uninverted(listed_name))
+
+
+def _hash(key: str) -> int:
+    return crc32(key.encode(errors="replace"))

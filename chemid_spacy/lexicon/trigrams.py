@@ -1,0 +1,92 @@
+"""Find the names that share a query's rare letter triples."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+
+import numpy as np
+from numpy.typing import NDArray
+
+from chemid_spacy.lexicon.arrays import Arrays
+
+_ALPHABET = b"abcdefghijklmnopqrstuvwxyz0123456789_'"
+_BASE = len(_ALPHABET) + 2
+N_TRIGRAMS = _BASE**3
+# 0 pads a key at both ends; the last code stands for any other character.
+_CODES = np.full(256, _BASE - 1, dtype=np.int64)
+_CODES[[0, *_ALPHABET]] = np.arange(_BASE - 1)
+# A name is listed under its rarest trigrams only, which makes the index a third of the size.
+_LISTED = 10
+
+Ints = NDArray[np.int64]
+
+
+def trigrams_of(keys: Sequence[str]) -> tuple[Ints, Ints]:
+    """The distinct trigrams of the keys, and for each the index of its key, in key order."""
+    text = "\0".join(["", *keys, ""]).encode("ascii", errors="replace")
+    codes = _CODES[np.frombuffer(text, np.uint8)]
+    centres = np.flatnonzero(codes)
+    owners = np.cumsum(codes == 0)[centres] - 1
+    trigrams = (codes[centres - 1] * _BASE + codes[centres]) * _BASE + codes[centres + 1]
+    owners, trigrams = np.divmod(np.unique(owners * N_TRIGRAMS + trigrams), N_TRIGRAMS)
+    return trigrams, owners
+
+
+@dataclass(frozen=True)
+class TrigramIndex:
+    """An inverted index. A trigram's weight is its squared inverse document frequency."""
+
+    weights: NDArray[np.float32]
+    starts: NDArray[np.uint32]
+    postings: NDArray[np.uint32]
+    listed_weights: NDArray[np.float16]
+    total_weights: NDArray[np.float16]
+
+    @classmethod
+    def build(cls, keys: Sequence[str]) -> "TrigramIndex":
+        trigrams, owners = trigrams_of(keys)
+        frequencies = np.bincount(trigrams, minlength=N_TRIGRAMS)
+        weights = (1 + np.log((1 + len(keys)) / (1 + frequencies))) ** 2
+        rarest_first = np.lexsort((frequencies[trigrams], owners))
+        listed = rarest_first[np.arange(len(owners)) - owners.searchsorted(owners) < _LISTED]
+        listed = listed[np.argsort(trigrams[listed], kind="stable")]
+        return cls(
+            weights.astype(np.float32),
+            trigrams[listed].searchsorted(np.arange(N_TRIGRAMS + 1)).astype(np.uint32),
+            owners[listed].astype(np.uint32),
+            np.bincount(owners[listed], weights[trigrams[listed]], len(keys)).astype(np.float16),
+            np.bincount(owners, weights[trigrams], len(keys)).astype(np.float16),
+        )
+
+    def nearest(self, key: str, count: int) -> list[int]:
+        """The keys with the highest TF-IDF cosine, as estimated from their listed trigrams."""
+        trigrams, _ = trigrams_of([key])
+        lists = [self.postings[self.starts[t] : self.starts[t + 1]] for t in trigrams.tolist()]
+        if not any(map(len, lists)):
+            return []
+        rows, places = np.unique(np.concatenate(lists), return_inverse=True)
+        shared = np.bincount(places, np.repeat(self.weights[trigrams], list(map(len, lists))))
+        totals = self.total_weights[rows].astype(np.float64)
+        overlap = np.minimum(shared / self.listed_weights[rows] * totals, self.weights[trigrams].sum())
+        estimates = (overlap + shared) / np.sqrt(totals)
+        cut = max(len(rows) - count, 0)
+        kept = np.flatnonzero(estimates >= np.partition(estimates, cut)[cut])
+        return rows[kept[np.argsort(-estimates[kept], kind="stable")[:count]]].tolist()
+
+    def overlaps(self, key: str, others: Sequence[str]) -> NDArray[np.float64]:
+        """For each other key, the share of `key` that it holds and its own share that `key` holds.
+
+        Their geometric mean is the TF-IDF cosine.
+        """
+        own, _ = trigrams_of([key])
+        trigrams, owners = trigrams_of(others)
+        weights = self.weights[trigrams]
+        shared = np.bincount(owners, weights * np.isin(trigrams, own), len(others))
+        totals = np.bincount(owners, weights, len(others))
+        return np.column_stack([shared / max(self.weights[own].sum(), 1), shared / totals.clip(1)])
+
+    def to_arrays(self) -> Arrays:
+        return {field.name: getattr(self, field.name) for field in fields(self)}
+
+    @classmethod
+    def from_arrays(cls, arrays: Arrays) -> "TrigramIndex":
+        return cls(*(arrays[field.name] for field in fields(cls)))

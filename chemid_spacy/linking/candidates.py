@@ -1,0 +1,219 @@
+"""Gather the concepts that an unknown name might mean, with the evidence for each."""
+
+import math
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from chemid_spacy.formats.identifiers import NIL
+from chemid_spacy.lexicon.abbreviations import abbreviates, is_acronym
+from chemid_spacy.lexicon.keys import are_siblings, name_key, numbers_in
+from chemid_spacy.lexicon.names import Name, key_of
+from chemid_spacy.lexicon.spelling import uninverted
+from chemid_spacy.linking.context import Context
+from chemid_spacy.linking.dictionary import Dictionary, Option, merged
+
+# The columns of the ranker's input: why a candidate was proposed, ...
+_EVIDENCE = (
+    *("no_concept", "listed", "alias", "own_option", "own_weight", "part", "is_head", "all_parts"),
+    *("class_votes", "article_spelling", "apposed", "abbreviated", "first_letter"),
+)
+# ... then 9 on its closest name, 5 on the concept and 8 on the query.
+N_FEATURES = len(_EVIDENCE) + 9 + 5 + 8
+
+_MAX_QUERY = 300
+_RETRIEVED, _KEPT, _VOTERS, _FROM_ARTICLE = 48, 12, 10, 8
+_MAX_ARTICLE_NAMES = 400
+_MAX_PART_WORDS, _MAX_WORDS, _MIN_ENDING = 4, 24, 5
+_WORD = re.compile(r"[^\W_]+\+*")
+
+# A kb_id, the name that suggested it, and the evidence.
+Proposal = tuple[str, str, dict[str, float]]
+
+
+@dataclass(frozen=True)
+class Candidates:
+    """`kb_ids[0]` is NIL, the class for names that no candidate fits."""
+
+    query_key: str
+    kb_ids: list[str]
+    keys: list[str]
+    features: NDArray[np.float32]
+
+
+class CandidateFinder:
+    """Works on one article; `linked` holds the names that the dictionary settled there."""
+
+    def __init__(self, dictionary: Dictionary, context: Context, linked: Mapping[str, str]) -> None:
+        self._dictionary = dictionary
+        self._trigrams = dictionary.lexicon.names.trigrams
+        self._context = context
+        names = sorted(linked, key=lambda name: (-context.counts[name], name))
+        self._linked = {n: linked[n] for n in names[:_MAX_ARTICLE_NAMES] if linked[n] != NIL}
+        self._uses: dict[str, int] = defaultdict(int)
+        for name, kb_id in linked.items():
+            self._uses[kb_id] += context.counts[name]
+
+    def find(self, name: str) -> Candidates:
+        query = [name, *self._context.meanings(name)][-1][:_MAX_QUERY]
+        evidence: dict[str, dict[str, float]] = {NIL: {"no_concept": 1.0}}
+        spellings: dict[str, list[str]] = defaultdict(list)
+        proposals = (
+            *self._similar(query),
+            *self._own_options(name),
+            *self._parts(query),
+            *(self._parts(name) if query != name and len(name) <= _MAX_QUERY else ()),
+            *self._from_article(name, query),
+        )
+        for kb_id, spelling, reasons in proposals:
+            known = evidence.setdefault(kb_id, {})
+            known.update({key: max(value, known.get(key, 0.0)) for key, value in reasons.items()})
+            spellings[kb_id].append(key_of(spelling))
+        return self._describe(name, query, evidence, spellings)
+
+    def _similar(self, query: str) -> Iterator[Proposal]:
+        lexicon = self._dictionary.lexicon
+        for table, reason in ((lexicon.names, "listed"), (self._dictionary.aliases, "alias")):
+            rows = table.similar(query, _RETRIEVED if reason == "listed" else _KEPT)
+            cosines = self._cosines(query, [key_of(row.text) for row in rows])
+            ranked = sorted(zip(cosines, rows, strict=True), key=lambda pair: -pair[0])
+            for cosine, row in ranked[:_KEPT]:
+                # A sibling is another chemical, though it is evidence for the class.
+                if not self._is_rival(query, row):
+                    yield row.kb_id, row.text, {reason: cosine}
+            if reason == "listed":
+                yield from self._classes(ranked[:_VOTERS])
+
+    def _is_rival(self, query: str, row: Name) -> bool:
+        """An alias such as `cyclopropane 1j` links to a class, which fits its siblings too."""
+        if not are_siblings(query, uninverted(row.text)):
+            return False
+        listed = self._dictionary.lexicon.names.matching(uninverted(row.text))
+        return any(name.kb_id == row.kb_id for name in listed)
+
+    def _classes(self, neighbours: list[tuple[float, Name]]) -> Iterator[Proposal]:
+        """The broader classes of similar names: annotators fall back on these."""
+        lexicon = self._dictionary.lexicon
+        votes: dict[str, float] = defaultdict(float)
+        for cosine, row in neighbours:
+            concept = lexicon.get(row.kb_id)
+            for parent in concept.parents if concept else ():
+                votes[parent] += cosine / _VOTERS
+        for parent in sorted(votes, key=lambda parent: -votes[parent])[:4]:
+            if name := lexicon.name_of(parent):
+                yield parent, name, {"class_votes": votes[parent]}
+
+    def _own_options(self, name: str) -> Iterator[Proposal]:
+        """What the dictionary says of a name that the article may use in another sense."""
+        options = self._dictionary.options(name)
+        for kb_id, weight, _ in options:
+            share = weight / sum(option.weight for option in options)
+            reasons = {"own_option": share, "own_weight": math.log1p(weight)}
+            yield kb_id, self._dictionary.lexicon.name_of(kb_id) or name, reasons
+
+    def _parts(self, query: str) -> Iterator[Proposal]:
+        """Known names inside the query, alone and together, as in `trypsin-EDTA`."""
+        total = max(len(name_key(query)), 1)
+        parts = list(self._known_parts(query))
+        shares = [len(name_key(part)) / total for part, _ in parts]
+        for (part, kb_id), share in zip(parts, shares, strict=True):
+            yield kb_id, part, {"part": share, "is_head": float(query.endswith(part))}
+        if len({kb_id for _, kb_id in parts}) > 1:
+            spelling = " ".join(part for part, _ in parts)
+            yield merged(*(kb_id for _, kb_id in parts)), spelling, {"all_parts": sum(shares)}
+
+    def _known_parts(self, query: str) -> Iterator[tuple[str, str]]:
+        words = list(_WORD.finditer(query))[-_MAX_WORDS:]
+        end = len(words)
+        while end:
+            word = words[end - 1]
+            starts = [other.start() for other in words[max(end - _MAX_PART_WORDS, 0) : end]]
+            endings = range(word.start() + 2, word.end() - _MIN_ENDING + 1)[-20:]
+            used = 1
+            for place, start in enumerate([*starts, *endings]):
+                part = query[start : word.end()]
+                if part != query and len(part) > 1 and (kb_id := self._lookup(part)):
+                    yield part, kb_id
+                    used = max(len(starts) - place, 1)
+                    break
+            end -= used
+
+    def _lookup(self, part: str) -> str | None:
+        if part in self._linked:
+            return self._linked[part]
+        options: list[Option] = self._dictionary.options(part) if not part.isdigit() else []
+        return options[0].kb_id if options and options[0].kb_id != NIL else None
+
+    def _from_article(self, name: str, query: str) -> Iterator[Proposal]:
+        others = [other for other in self._linked if other != name]
+        cosines = self._cosines(name, [name_key(other) for other in others])
+        closest = sorted(zip(cosines, others, strict=True), key=lambda pair: -pair[0])
+        for cosine, other in closest[:_FROM_ARTICLE]:
+            if not are_siblings(name, other) or not self._dictionary.lexicon.names.matching(other):
+                yield self._linked[other], other, {"article_spelling": cosine}
+        for other in others[:3]:
+            if not are_siblings(name, other):
+                yield self._linked[other], other, {}
+        for other in self._context.appositions.get(name, ()):
+            if other in self._linked:
+                yield self._linked[other], other, {"apposed": 1.0}
+        if len(query) <= 8:
+            for other in others:
+                if fit := abbreviates(query, other):
+                    yield self._linked[other], other, {"abbreviated": fit, "first_letter": 1.0}
+
+    def _cosines(self, query: str, keys: list[str]) -> list[float]:
+        return np.sqrt(self._trigrams.overlaps(name_key(query), keys).prod(axis=1)).tolist()
+
+    def _describe(
+        self,
+        name: str,
+        query: str,
+        evidence: dict[str, dict[str, float]],
+        spellings: dict[str, list[str]],
+    ) -> Candidates:
+        query_key = name_key(query)
+        spellings[NIL].append("")
+        flat = [key for kb_id in evidence for key in spellings[kb_id]]
+        overlaps = dict(zip(flat, self._trigrams.overlaps(query_key, flat).tolist(), strict=True))
+        cosines = {key: math.sqrt(math.prod(shares)) for key, shares in overlaps.items()}
+        keys = [max(spellings[kb_id], key=cosines.__getitem__) for kb_id in evidence]
+        best = max(cosines.values())
+        numbers = set(numbers_in(query_key))
+        about_query = [
+            best,
+            is_acronym(query),
+            math.log1p(len(query_key)) / 3,
+            min(len(numbers), 4) / 4,
+            min(query.count(" "), 3) / 3,
+            self._context.defines(name),
+            math.log1p(self._context.counts[name]) / 3,
+            bool(re.search(r"[/·:+]|\sand\s", query)),
+        ]
+        rows = []
+        for (kb_id, reasons), key in zip(evidence.items(), keys, strict=True):
+            key_numbers = set(numbers_in(key))
+            about_name = [
+                *overlaps[key],
+                cosines[key],
+                best - cosines[key],
+                bool(key_numbers - numbers),
+                bool(numbers - key_numbers),
+                key[-4:] == query_key[-4:],
+                key[:4] == query_key[:4],
+                abs(len(key) - len(query_key)) <= 2,
+            ]
+            about_concept = [
+                kb_id.startswith("MESH:D"),
+                min(kb_id.count(","), 2),
+                math.log1p(self._dictionary.usage.get(kb_id, 0.0)) / 2,
+                kb_id in self._uses,
+                math.log1p(self._uses.get(kb_id, 0)) / 3,
+            ]
+            why = [reasons.get(reason, 0.0) for reason in _EVIDENCE]
+            rows.append([*why, *about_name, *about_concept, *about_query])
+        return Candidates(query_key, list(evidence), keys, np.array(rows, dtype=np.float32))

@@ -1,0 +1,82 @@
+"""Link a name that the lexicon or the training articles hold, however it is spelled."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from chemid_spacy.formats.identifiers import NIL, as_kb_id, parse_ids
+from chemid_spacy.lexicon.concepts import Lexicon
+from chemid_spacy.lexicon.keys import is_plural, tidy
+from chemid_spacy.lexicon.names import NameTable
+from chemid_spacy.lexicon.spelling import uninverted
+from chemid_spacy.linking.variants import split_isotope, variants
+
+# How a name matched. Training measures how often each kind is right.
+ALIAS, LISTED, AGREED, VARIANT, LABELLED = "alias", "listed", "agreed", "variant", "labelled"
+_SAME_LETTERS, _SAME_KEY, _OTHER_NUMBER = 0.9, 0.7, 0.2
+
+
+class Option(NamedTuple):
+    kb_id: str
+    weight: float
+    match: str
+
+
+@dataclass(frozen=True)
+class Dictionary:
+    """`aliases` are the annotated mentions, weighted by the number of articles that use them."""
+
+    lexicon: Lexicon
+    aliases: NameTable
+
+    @cached_property
+    def usage(self) -> dict[str, float]:
+        """How much the training articles use each id."""
+        usage: dict[str, float] = defaultdict(float)
+        for alias in self.aliases:
+            usage[alias.kb_id] += alias.weight
+        return dict(usage)
+
+    def options(self, name: str) -> list[Option]:
+        """What the name may stand for, the best attested first."""
+        name = tidy(name)
+        return next(filter(None, self._attempts(name)), [])
+
+    def spelled(self, name: str) -> list[Option]:
+        """The options for this very name, without variants."""
+        weights: dict[str, float] = defaultdict(float)
+        matches: dict[str, str] = {}
+        for table, match in ((self.aliases, ALIAS), (self.lexicon.names, LISTED)):
+            best: dict[str, float] = defaultdict(float)
+            for row in table.matching(name):
+                weight = row.weight * _closeness(name, row.text)
+                known = best[row.kb_id]
+                best[row.kb_id] = known + weight if match == ALIAS else max(known, weight)
+            for kb_id, weight in best.items():
+                weights[kb_id] += weight
+                matches[kb_id] = AGREED if kb_id in matches else match
+        options = [Option(kb_id, weights[kb_id], matches[kb_id]) for kb_id in weights]
+        return sorted(options, key=lambda o: (-o.weight, -self.usage.get(o.kb_id, 0), o.kb_id))
+
+    def _attempts(self, name: str) -> Iterator[list[Option]]:
+        yield self.spelled(name)
+        for variant in variants(name):
+            options = self.spelled(variant)
+            yield [option._replace(match=VARIANT) for option in options if option.kb_id != NIL]
+        if parts := split_isotope(name):
+            found = [self.options(part) for part in parts if part]
+            if all(found):
+                yield [Option(merged(*(options[0].kb_id for options in found)), 1.0, LABELLED)]
+
+
+def merged(*kb_ids: str) -> str:
+    return as_kb_id(sorted({concept for kb_id in kb_ids for concept in parse_ids(kb_id)}))
+
+
+def _closeness(name: str, listed: str) -> float:
+    """Number counts most, since `phenols` is a class and `phenol` one member of it."""
+    if name.lower() == listed.lower():
+        return 1.0 if name == listed else _SAME_LETTERS
+    return _SAME_KEY if is_plural(name) == is_plural(uninverted(listed)) else _OTHER_NUMBER

@@ -1,0 +1,127 @@
+"""The cascade: the user's names, the article's definitions, the dictionary, then the ranker."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from chemid_spacy.formats.identifiers import NIL, parse_ids
+from chemid_spacy.lexicon.abbreviations import is_acronym
+from chemid_spacy.lexicon.vocabulary import Vocabulary
+from chemid_spacy.linking.candidates import CandidateFinder
+from chemid_spacy.linking.context import Context
+from chemid_spacy.linking.dictionary import ALIAS, LISTED, Dictionary, Option
+from chemid_spacy.linking.ranker import Ranker
+
+VOCABULARY, ABBREVIATION, DICTIONARY, NEURAL = "vocabulary", "abbreviation", "dictionary", "neural"
+_MAX_CANDIDATES = 5
+# A rival with this share of the best option's weight makes a name ambiguous.
+_CLOSE = 0.3
+# An acronym that fewer articles than this agree on may mean anything in the next one.
+_ESTABLISHED = 1.5
+_UNMEASURED = 0.8
+
+
+class Link(NamedTuple):
+    """`score` is the estimated chance that `kb_id` is right; `candidates` are (kb_id, score)."""
+
+    kb_id: str
+    score: float
+    stage: str
+    candidates: tuple[tuple[str, float], ...] = ()
+
+    def above(self, threshold: float) -> "Link":
+        return self if self.score >= threshold else self._replace(kb_id=NIL)
+
+
+@dataclass(frozen=True)
+class Linker:
+    """`precisions` say how often each kind of dictionary match was right on unseen articles."""
+
+    dictionary: Dictionary
+    ranker: Ranker | None = None
+    precisions: Mapping[str, float] = field(default_factory=dict)
+    vocabulary: Vocabulary = field(default_factory=Vocabulary)
+
+    def link(self, context: Context) -> dict[str, Link]:
+        """A link for each name of the article. No link depends on the order of the names."""
+        links = self.settled(context)
+        finder = CandidateFinder(self.dictionary, context, {n: links[n].kb_id for n in links})
+        return {name: links.get(name) or self.ranked(finder, context, name) for name in context.counts}
+
+    def settled(self, context: Context) -> dict[str, Link]:
+        """The links that need no ranker."""
+        links, options = {}, {}
+        for name in context.counts:
+            if kb_id := self._own_id(context, name):
+                links[name] = Link(kb_id, 1.0, VOCABULARY, () if kb_id == NIL else ((kb_id, 1.0),))
+            else:
+                options[name] = self.options(context, name)
+        sure = {
+            concept
+            for found, _ in options.values()
+            if found and len(_rivals(found)) == 1
+            for concept in parse_ids(found[0].kb_id)
+        }
+        for name, (found, stage) in options.items():
+            if found:
+                links[name] = self._choose(found, stage, sure)
+        return links
+
+    def options(self, context: Context, name: str) -> tuple[list[Option], str]:
+        """The dictionary's options, unless the article may mean something else by the name."""
+        own = [] if context.defines(name) else self.dictionary.options(name)
+        if own and not _is_doubtful(name, own):
+            return own, DICTIONARY
+        for meaning in context.meanings(name):
+            if options := self.dictionary.options(meaning):
+                return options, ABBREVIATION
+        return [], NEURAL
+
+    def ranked(self, finder: CandidateFinder, context: Context, name: str) -> Link:
+        if self.ranker is None:
+            options = self.dictionary.options(name)
+            return self._choose(options, DICTIONARY, set()) if options else Link(NIL, 0.0, DICTIONARY)
+        candidates = finder.find(name)
+        chances = self.ranker.probabilities(candidates).tolist()
+        ranking = sorted(zip(candidates.kb_ids, chances, strict=True), key=lambda pair: -pair[1])
+        concepts = tuple((i, round(p, 4)) for i, p in ranking if i != NIL)[:_MAX_CANDIDATES]
+        kb_id, chance = ranking[0]
+        return Link(kb_id, round(chance, 4), ABBREVIATION if context.defines(name) else NEURAL, concepts)
+
+    def _own_id(self, context: Context, name: str) -> str | None:
+        names = (name, *context.meanings(name)) if self.vocabulary else ()
+        return next(filter(None, map(self.vocabulary.kb_id, names)), None)
+
+    def _choose(self, options: list[Option], stage: str, sure: set[str]) -> Link:
+        """Among close rivals, take one that the article names elsewhere, or one of its kin."""
+        rivals = _rivals(options)
+        if len(rivals) > 1:
+            kin = {parent for concept in sure for parent in self._parents(concept)}
+            support = {
+                option.kb_id: 8 * sure.issuperset(parse_ids(option.kb_id) or [NIL])
+                + 0.5 * bool((kin | sure) & self._parents(option.kb_id))
+                for option in rivals
+            }
+            options = [o._replace(weight=o.weight * (1 + support.get(o.kb_id, 0))) for o in options]
+            options.sort(key=lambda option: -option.weight)
+        precision = self.precisions.get(f"{stage} {options[0].match}", _UNMEASURED)
+        total = sum(option.weight**2 for option in options)
+        scored = [(o.kb_id, round(precision * o.weight**2 / total, 4)) for o in options]
+        concepts = tuple(pair for pair in scored if pair[0] != NIL)[:_MAX_CANDIDATES]
+        return Link(scored[0][0], scored[0][1], stage, concepts)
+
+    def _parents(self, concept_id: str) -> set[str]:
+        concept = self.dictionary.lexicon.get(concept_id)
+        return set(concept.parents if concept else ())
+
+
+def _rivals(options: list[Option]) -> list[Option]:
+    return [option for option in options if option.weight >= _CLOSE * options[0].weight]
+
+
+def _is_doubtful(name: str, options: list[Option]) -> bool:
+    letters = sum(map(str.isalpha, name))
+    is_short = is_acronym(name) and letters <= 4 and len(name) - letters <= 1
+    best = options[0]
+    is_weak = best.match in (ALIAS, LISTED) and best.weight < _ESTABLISHED
+    return is_short and (is_weak or len(_rivals(options)) > 1)

@@ -1,0 +1,32 @@
+"""The linker's data as named files."""
+
+import json
+from collections.abc import Mapping
+
+from chemid_spacy.lexicon.arrays import pack_arrays, unpack_arrays
+from chemid_spacy.lexicon.concepts import Lexicon
+from chemid_spacy.lexicon.names import NameTable
+from chemid_spacy.lexicon.vocabulary import Vocabulary
+from chemid_spacy.linking.dictionary import Dictionary
+from chemid_spacy.linking.linker import Linker
+from chemid_spacy.linking.ranker import Ranker
+
+
+def linker_files(linker: Linker) -> dict[str, bytes]:
+    files = {
+        **linker.dictionary.lexicon.to_files(),
+        "aliases.npz": pack_arrays(linker.dictionary.aliases.to_arrays()),
+        "precisions.json": json.dumps(linker.precisions, indent=2, sort_keys=True).encode(),
+        "vocabulary.json": linker.vocabulary.to_bytes(),
+    }
+    return files | ({"ranker.npz": linker.ranker.to_bytes()} if linker.ranker else {})
+
+
+def linker_from_files(files: Mapping[str, bytes]) -> Linker:
+    aliases = NameTable.from_arrays(unpack_arrays(files["aliases.npz"]))
+    return Linker(
+        Dictionary(Lexicon.from_files(files), aliases),
+        Ranker.from_bytes(files["ranker.npz"]) if "ranker.npz" in files else None,
+        json.loads(files["precisions.json"]),
+        Vocabulary.from_bytes(files["vocabulary.json"]),
+    )

@@ -1,0 +1,49 @@
+"""The neural ranker. Like BioSyn, it scores a candidate by sparse and dense similarity."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from chemid_spacy.lexicon.arrays import pack_arrays, unpack_arrays
+from chemid_spacy.lexicon.trigrams import trigrams_of
+from chemid_spacy.linking.candidates import Candidates
+
+Floats = NDArray[np.float32]
+
+
+def with_dense_similarity(embeddings: NDArray[np.float16], candidates: Candidates) -> Floats:
+    """The candidates' features, and the cosine of each one's name and the query."""
+    vectors = _encode(embeddings, [candidates.query_key, *candidates.keys])
+    return np.column_stack([candidates.features, vectors[1:] @ vectors[0]])
+
+
+@dataclass(frozen=True)
+class Ranker:
+    """A name encoder over trigrams, and several small networks whose answers are averaged."""
+
+    embeddings: NDArray[np.float16]
+    hidden: Floats
+    bias: Floats
+    output: Floats
+
+    def probabilities(self, candidates: Candidates) -> Floats:
+        features = with_dense_similarity(self.embeddings, candidates)
+        scores = (np.maximum(features @ self.hidden + self.bias, 0) @ self.output)[..., 0]
+        odds = np.exp(scores - scores.max(axis=1, keepdims=True))
+        return (odds / odds.sum(axis=1, keepdims=True)).mean(axis=0)
+
+    def to_bytes(self) -> bytes:
+        return pack_arrays(asdict(self))
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> "Ranker":
+        return cls(**unpack_arrays(data))
+
+
+def _encode(embeddings: NDArray[np.float16], keys: Sequence[str]) -> Floats:
+    trigrams, owners = trigrams_of(keys)
+    membership = (owners == np.arange(len(keys))[:, None]).astype(np.float32)
+    vectors = membership @ embeddings[trigrams].astype(np.float32)
+    return vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(1e-6)

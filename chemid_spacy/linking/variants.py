@@ -1,0 +1,63 @@
+"""Other ways to write a name that keep its MeSH concept."""
+
+import re
+from collections.abc import Iterator
+
+from chemid_spacy.lexicon.formulas import ELEMENTS, formula_names
+
+_STEREO = re.compile(
+    r"^(?:\((?:[+±-]|\+/-|(?:\d*[a-z]?'?[RSEZ]{1,2}[,/]?\s?)+)\)-?\s?"
+    r"|(?:[DdLl]|DL|dl|[Dd],\s?[Ll]|[RS]|cis|trans|rac|meso|n)-\s?)(?=.{3})"
+)
+_PREPARATION = re.compile(
+    r"^(?:anhydrous|aqueous|free|inorganic|molecular|elemental|glacial|absolute)\s"
+    r"|\s(?:buffer|solution|ions?|cations?|anions?|gas|powder|salts?|base|metal|residues?|groups?"
+    r"|atoms?|(?:mono|di|tri|tetra|penta|hexa|hepta|deca|hemi)?hydrate|(?:mono|di|tri)basic)$",
+    re.IGNORECASE,
+)
+_COUNTER_ION = re.compile(
+    r"(?<=.{6})[\s-](?:(?:di)?hydrochloride|HCl|hydrobromide|mesylate|maleate|tartrate|besylate"
+    r"|tosylate|fumarate|(?:di|tri)?sodium|potassium)$",
+    re.IGNORECASE,
+)
+_OXIDATION_STATE = re.compile(r"\s?\([IViv]{1,4}\)")
+_ISOTOPE = re.compile(r"[\[(](?:[\w,'α-ω]+-)?(\d{1,3}m?)([A-Z][a-z]?)\d?[\])]-?|^(\d{1,3}m?)([A-Z][a-z]?)\d?(?:[-\s]|$)")
+_LABELLED = re.compile(r"^-?\s?(?:radio)?label+ed\s", re.IGNORECASE)
+_STABLE = frozenset("13C 15N 17O 18O 34S".split())
+_RADIOACTIVE = frozenset(
+    """11C 14C 13N 15O 18F 22Na 32P 33P 35S 36Cl 45Ca 51Cr 55Fe 59Fe 60Co 64Cu 65Zn 67Ga 68Ga 75Se
+    86Rb 89Zr 90Sr 90Y 111In 123I 124I 125I 131I 137Cs 201Tl""".split()
+)
+_NAMED_ISOTOPES = {"2H": "deuterium", "3H": "tritium", "99mTc": "technetium"}
+
+
+def variants(name: str) -> Iterator[str]:
+    """The name without what MeSH leaves out, such as a stereo prefix; the closest comes first."""
+    seen = {name}
+    for rule in (None, _PREPARATION, _PREPARATION, _STEREO, _STEREO, _OXIDATION_STATE, _COUNTER_ION):
+        if rule:
+            name = rule.sub("", name).strip()
+        for variant in (name, *formula_names(name), *_acid_forms(name)):
+            if variant not in seen:
+                seen.add(variant)
+                yield variant
+
+
+def split_isotope(name: str) -> tuple[str, str] | None:
+    """Part `[3H]thymidine` into MeSH's name for the label and what carries it."""
+    for label in _ISOTOPE.finditer(name):
+        element = label[2] or label[4]
+        isotope = (label[1] or label[3]) + element
+        rest = _LABELLED.sub("", name[: label.start()] + name[label.end() :]).strip()
+        if isotope in _NAMED_ISOTOPES:
+            return _NAMED_ISOTOPES[isotope], rest
+        if isotope in _STABLE | _RADIOACTIVE:
+            return f"{ELEMENTS[element]} {'' if isotope in _STABLE else 'radio'}isotopes", rest
+    return None
+
+
+def _acid_forms(name: str) -> Iterator[str]:
+    """MeSH files an acid and its anion under one of their names."""
+    for ending, other in (("ate", "ic acid"), ("ates", "ic acid"), ("ic acid", "ate")):
+        if name.lower().endswith(ending) and len(name) > len(ending) + 2:
+            yield name[: -len(ending)] + other
