@@ -38,7 +38,7 @@ def tag(
     inputs: Annotated[
         list[Path] | None,
         typer.Argument(
-            metavar="INPUT...", readable=False, help="Files, folders, or - for standard input."
+            metavar="INPUT", readable=False, help="Files, folders, or - for standard input."
         ),
     ] = None,
     output: Annotated[

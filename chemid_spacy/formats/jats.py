@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from lxml import etree
 
@@ -45,6 +46,9 @@ def jats_article(root: etree._Element, default_id: str) -> Article:
     article = article_from(_article_id(root) or default_id, parts)
     if not article.text:
         raise InputError("an <article> with no JATS title, abstract or body")
+    if root.find("body") is None:
+        # PMC leaves the body out where the publisher forbids downloading it.
+        return replace(article, warnings=("the file holds no full text",))
     return article
 
 

@@ -92,13 +92,16 @@ def read_articles(
     format: str | None = None,
     text_column: str | None = None,
 ) -> Iterator[Article]:
+    record = None
     for record in _records(source, InputFormat(format) if format else None, text_column):
         if isinstance(record, InputError):
             on_error(InputError(f"{source}: {record}"))
         else:
-            for warning in record.warnings:
+            for warning in record.warnings if record.text.strip() else ("no text",):
                 logger.warning("%s: article %s: %s", source, record.id, warning)
             yield record
+    if record is None:
+        logger.warning("%s: holds no article", source)
 
 
 class _Bounded(io.RawIOBase):

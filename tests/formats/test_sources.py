@@ -90,3 +90,21 @@ def test_a_folder_gives_its_known_files_once_in_order(tmp_path, caplog):
     found = find_sources([tmp_path, tmp_path / "b.txt"], pytest.fail)
     assert [source.name for source in found] == ["b", "sub/b.v2"]
     assert "a.png" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "warning"),
+    [
+        ("a.txt", "\n", "article a: no text"),
+        ("a.csv", "id,text\n", "holds no article"),
+        (
+            "a.xml",
+            "<article><front><article-meta><abstract>Zinc</abstract>"
+            "</article-meta></front></article>",
+            "no full text",
+        ),
+    ],
+)
+def test_missing_text_is_pointed_out(load, caplog, name, content, warning):
+    assert load(name, content)[1] == []
+    assert warning in caplog.text
