@@ -14,11 +14,23 @@ vars:
 directories: [assets, corpus, training]
 
 workflows:
-  all: [get-assets, knowledge, convert, pretrain, finetune]
+  all:
+    - get-assets
+    - knowledge
+    - lexicon
+    - convert
+    - pretrain
+    - finetune
+    - export
+    - linker
+    - assemble
+    - evaluate
+    - wheel
+  smoke: [smoke-setup, smoke-run]
 
 commands:
   - name: get-assets
-    help: Get the corpora and the MeSH, ChEBI and HGNC tables.
+    help: Get the corpora and the tables of names.
     script:
       - python -m chemid_spacy.training get_assets "${vars.data}" assets
     outputs: [assets/nlm-chem, assets/bc5cdr, assets/drugprot, assets/lexicon]
@@ -29,6 +41,13 @@ commands:
       - python -m chemid_spacy.training build_knowledge assets/lexicon corpus/knowledge.npz
     deps: [assets/lexicon]
     outputs: [corpus/knowledge.npz]
+
+  - name: lexicon
+    help: Build the concepts and names that the linker searches.
+    script:
+      - python -m chemid_spacy.training build_lexicon assets corpus/lexicon
+    deps: [assets/lexicon, assets/nlm-chem, assets/bc5cdr]
+    outputs: [corpus/lexicon]
 
   - name: convert
     help: Convert the corpora to DocBin, and list the mentions that cannot be aligned.
@@ -65,3 +84,56 @@ commands:
       - corpus/docs/nlm-chem-train.spacy
       - training/pretrain/model-last
     outputs: [training/finetune/model-last]
+
+  - name: export
+    help: Quantise the tagger to int8 for ONNX Runtime.
+    script:
+      - python -m chemid_spacy.training export training/finetune/model-last training/chem_ner
+    deps: [training/finetune/model-last]
+    outputs: [training/chem_ner]
+
+  - name: linker
+    help: Train the linker and cross-validate it.
+    script:
+      - >-
+        python -m chemid_spacy.training train_linker assets corpus/lexicon training/hybrid_linker
+        benchmarks/results/linker.json
+    deps: [assets/nlm-chem, assets/bc5cdr, corpus/lexicon]
+    outputs: [training/hybrid_linker, benchmarks/results/linker.json]
+
+  - name: assemble
+    help: Put the components together in en_chemid/.
+    script:
+      - >-
+        python -m chemid_spacy.training assemble configs/pipeline.cfg training/chem_ner
+        training/hybrid_linker en_chemid
+    deps: [configs/pipeline.cfg, training/chem_ner, training/hybrid_linker]
+    outputs: [en_chemid/config.cfg, en_chemid/chem_ner, en_chemid/hybrid_linker]
+
+  - name: evaluate
+    help: Score the pipeline on the dev and test articles.
+    script:
+      - python -m chemid_spacy.training evaluate en_chemid assets benchmarks/results/accuracy.json
+    deps: [en_chemid/config.cfg, en_chemid/chem_ner, en_chemid/hybrid_linker]
+    outputs: [benchmarks/results/accuracy.json]
+
+  # `spacy package` would build another en_chemid, without the components' code.
+  - name: wheel
+    help: Build the wheel, with the pipeline inside, in dist/.
+    script:
+      - python -m build --wheel
+    no_skip: true
+
+  - name: smoke-setup
+    help: Copy the project to training/smoke, with a toy corpus and a toy encoder.
+    script:
+      - python -m chemid_spacy.training prepare_smoke training/smoke
+    no_skip: true
+
+  - name: smoke-run
+    help: Run every step in that copy. Its scores mean nothing.
+    script:
+      - >-
+        python -m spacy project run all training/smoke --vars.data data --vars.encoder encoder
+        --vars.gpu ${vars.gpu} --vars.pretrain_steps 110 --vars.finetune_steps 110
+    no_skip: true

@@ -1,6 +1,6 @@
 """Score links on gold spans, where tagging errors play no part."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from chemid_spacy.evaluation.scorer import score
@@ -9,6 +9,7 @@ from chemid_spacy.formats.identifiers import NIL, parse_ids
 from chemid_spacy.lexicon.abbreviations import find_definitions
 from chemid_spacy.lexicon.keys import tidy
 from chemid_spacy.linking.context import Context
+from chemid_spacy.linking.linker import Link, Linker
 
 
 def gold_context(article: Article) -> Context:
@@ -37,6 +38,29 @@ def score_links(linked: Iterable[tuple[Article, Mapping[str, str]]]) -> dict[str
         "mentions_linked": _percent([is_linked for _, is_linked in outcomes]),
         "linked_exact": _percent([is_right for is_right, is_linked in outcomes if is_linked]),
     }
+
+
+def compare_stages(
+    trials: Sequence[tuple[Article, Linker]], threshold: float
+) -> dict[str, dict[str, float]]:
+    """The dictionary alone, the ranker on every name, and the cascade of both."""
+    links: dict[str, list[dict[str, Link]]] = {"dictionary": [], "neural": [], "hybrid": []}
+    for article, linker in trials:
+        context = gold_context(article)
+        links["dictionary"].append(replace(linker, ranker=None).link(context))
+        links["neural"].append(linker.ranked(context, context.counts, {}))
+        links["hybrid"].append(linker.link(context))
+    articles = [article for article, _ in trials]
+    return {stage: score_at(articles, found, threshold) for stage, found in links.items()}
+
+
+def score_at(
+    articles: Iterable[Article], links: Iterable[Mapping[str, Link]], threshold: float
+) -> dict[str, float]:
+    return score_links(
+        (article, {name: link.above(threshold).kb_id for name, link in found.items()})
+        for article, found in zip(articles, links, strict=True)
+    )
 
 
 def _percent(flags: list[bool]) -> float:

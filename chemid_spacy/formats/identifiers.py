@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 NIL = "NIL"
 _NO_CONCEPT = {"-", "-1", NIL}
-_BARE_MESH_ID = re.compile(r"(?:MESH:)?([CD]\d{6,9})", re.IGNORECASE)
+_BARE_MESH_ID = re.compile(r"(?:MESH:)?([CD](?:\d{6}|\d{9}))", re.IGNORECASE)
 
 
 def parse_ids(field: str | None) -> tuple[str, ...]:

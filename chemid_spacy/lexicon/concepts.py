@@ -8,7 +8,7 @@ from chemid_spacy.lexicon.arrays import pack_arrays, unpack_arrays
 from chemid_spacy.lexicon.names import Name, NameTable
 from chemid_spacy.lexicon.strings import Strings
 
-PREFERRED, SYNONYM, CROSS_REFERENCED = 1.5, 1.0, 0.625
+PREFERRED, SYNONYM, CROSS_REFERENCED, UNCURATED = 1.5, 1.0, 0.625, 0.125
 
 
 @dataclass(frozen=True)
@@ -33,18 +33,18 @@ class Lexicon:
 
     @classmethod
     def build(
-        cls, source: str, concepts: Iterable[Concept], other_names: Iterable[tuple[str, str]] = ()
+        cls, source: str, concepts: Iterable[Concept], other_names: Iterable[Name] = ()
     ) -> "Lexicon":
-        """`other_names` are (name, id) pairs from databases that cross-reference the concepts."""
+        """`other_names` come from databases that cross-reference the concepts."""
         by_id = {concept.id: concept for concept in concepts}
         weights: dict[tuple[str, str], float] = {}
         for concept in by_id.values():
             weights[concept.name, concept.id] = PREFERRED
             for synonym in concept.synonyms:
                 weights.setdefault((synonym, concept.id), SYNONYM)
-        for name, concept_id in other_names:
+        for name, concept_id, weight in other_names:
             if concept_id in by_id:
-                weights.setdefault((name, concept_id), CROSS_REFERENCED)
+                weights.setdefault((name, concept_id), weight)
         details = (
             json.dumps([c.tree_numbers, c.parents, c.xrefs], separators=(",", ":"))
             for _, c in sorted(by_id.items())
@@ -62,7 +62,8 @@ class Lexicon:
         number = self.names.number_of(concept_id)
         if number is None:
             return None
-        name, *synonyms = (self.names.texts[row] for row in self.names.rows_of(number))
+        rows = (row for row in self.names.rows_of(number) if self.names.weights[row] > UNCURATED)
+        name, *synonyms = (self.names.texts[row] for row in rows)
         trees, parents, xrefs = json.loads(self.details[number])
         return Concept(concept_id, name, tuple(synonyms), tuple(trees), tuple(parents), xrefs)
 
@@ -75,21 +76,26 @@ class Lexicon:
         prefixes = tuple(f"{tree}." for tree in broader.tree_numbers)
         queue = [concept_id]
         for concept in filter(None, map(self.get, queue)):
-            if concept.id == broader.id or any(t.startswith(prefixes) for t in concept.tree_numbers):
+            if concept.id == broader.id or any(
+                t.startswith(prefixes) for t in concept.tree_numbers
+            ):
                 return True
             if not concept.tree_numbers:
                 queue += [parent for parent in concept.parents if parent not in queue]
         return False
 
     def to_files(self) -> dict[str, bytes]:
-        about = {**self.details.to_arrays("details"), **Strings.of([self.source]).to_arrays("source")}
-        return {"names.npz": pack_arrays(self.names.to_arrays()), "concepts.npz": pack_arrays(about)}
+        source = Strings.of([self.source]).to_arrays("source")
+        return {
+            "concepts.npz": pack_arrays({**self.details.to_arrays("details"), **source}),
+            **self.names.to_files("names"),
+        }
 
     @classmethod
     def from_files(cls, files: Mapping[str, bytes]) -> "Lexicon":
         about = unpack_arrays(files["concepts.npz"])
         return cls(
             Strings.from_arrays(about, "source")[0],
-            NameTable.from_arrays(unpack_arrays(files["names.npz"])),
+            NameTable.from_files(files, "names"),
             Strings.from_arrays(about, "details"),
         )

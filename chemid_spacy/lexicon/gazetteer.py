@@ -89,7 +89,9 @@ class Gazetteer:
             keys = keys[alive] * np.uint64(_MULTIPLIER) + hashes[firsts + extra]
             rows = self.hashes.searchsorted(keys) % len(self.hashes)
             hit = self.hashes[rows] == keys
-            found.append(np.stack([places[firsts[hit]], places[firsts[hit] + extra] + 1, rows[hit]]))
+            found.append(
+                np.stack([places[firsts[hit]], places[firsts[hit] + extra] + 1, rows[hit]])
+            )
         table = np.concatenate(found, axis=1)
         firsts, ends, rows = table[:, np.lexsort((-table[1], table[0]))]
         return Matches(

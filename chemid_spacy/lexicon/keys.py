@@ -13,6 +13,7 @@ _NUMBER_GAP = re.compile(r"(?<=\d)[^\w']+(?=\d)")
 _IGNORED = re.compile(r"(?<=[^\W\d]{2})'|[^\w']")
 _PLURAL = re.compile(r"(?:(?<=[A-Z0-9])|(?<=[A-Za-z]{2}[a-rt-z]))s$|(?<=[A-Z]{6})S$")
 _ANION = re.compile(r"-\W*$")
+_CODE_NUMBER = re.compile(r"\d\d")
 _PARTS = re.compile(r"\d+'*|[^\W\d]+")
 _GREEK = frozenset("alpha beta gamma delta epsilon kappa omega".split())
 
@@ -39,7 +40,8 @@ def same_symbols(first: str, second: str) -> bool:
         return True
     if element_symbols(one) and element_symbols(other):
         return False
-    return len(one) > 4 or (len(one) > 2 and one[1:] == other[1:])
+    is_code = len(one) > 1 and _CODE_NUMBER.search(first) is not None
+    return is_code or len(one) > 4 or (len(one) > 2 and one[1:] == other[1:])
 
 
 def are_siblings(first: str, second: str) -> bool:

@@ -40,7 +40,7 @@ class MeshRecord:
         """All of Chemicals and Drugs, less the supplementary concepts for single proteins."""
         if self.is_protein and not self.is_descriptor:
             return self._is_under(_DRUG_PROTEIN_TREES) and " protein, " not in self.names[0]
-        return self._is_under(("D",)) or not self.trees
+        return self._is_under(("D",)) or not (self.trees or self.is_descriptor)
 
     def _is_under(self, prefixes: tuple[str, ...]) -> bool:
         return any(tree.startswith(prefixes) for tree in self.trees)
@@ -61,5 +61,10 @@ def linkable_concepts(
             parents = dict.fromkeys(f"MESH:{p}" for p in (*above, *record.mapped_to) if p)
             name, *synonyms = record.names
             yield Concept(
-                f"MESH:{record.id}", name, tuple(synonyms), trees, tuple(parents), xrefs.get(record.id, {})
+                f"MESH:{record.id}",
+                name,
+                tuple(synonyms),
+                trees,
+                tuple(parents),
+                xrefs.get(record.id, {}),
             )

@@ -1,7 +1,7 @@
 """A table of names, searched by key or by similar spelling."""
 
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 from zlib import crc32
@@ -9,7 +9,7 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
-from chemid_spacy.lexicon.arrays import Arrays
+from chemid_spacy.lexicon.arrays import pack_arrays, unpack_arrays
 from chemid_spacy.lexicon.keys import name_key, same_symbols
 from chemid_spacy.lexicon.spelling import uninverted
 from chemid_spacy.lexicon.strings import Strings
@@ -60,7 +60,9 @@ class NameTable:
         """The rows that spell this name."""
         key = name_key(name)
         code = np.uint32(_hash(key))
-        rows = self.hashed_rows[self.hashes.searchsorted(code) : self.hashes.searchsorted(code, "right")]
+        rows = self.hashed_rows[
+            self.hashes.searchsorted(code) : self.hashes.searchsorted(code, "right")
+        ]
         return [
             row
             for row in map(self._row, rows.tolist())
@@ -80,27 +82,31 @@ class NameTable:
     def _row(self, row: int) -> Name:
         return Name(self.texts[row], self.kb_ids[int(self.owners[row])], float(self.weights[row]))
 
-    def to_arrays(self) -> Arrays:
-        return {
+    def to_files(self, stem: str) -> dict[str, bytes]:
+        arrays = {
             **self.texts.to_arrays("texts"),
             **self.kb_ids.to_arrays("kb_ids"),
             "owners": self.owners,
-            "name_weights": self.weights,
+            "weights": self.weights,
             "hashes": self.hashes,
             "hashed_rows": self.hashed_rows,
-            **self.trigrams.to_arrays(),
+        }
+        return {
+            f"{stem}.npz": pack_arrays(arrays),
+            f"{stem}_trigrams.npz": pack_arrays(self.trigrams.to_arrays()),
         }
 
     @classmethod
-    def from_arrays(cls, arrays: Arrays) -> "NameTable":
+    def from_files(cls, files: Mapping[str, bytes], stem: str) -> "NameTable":
+        arrays = unpack_arrays(files[f"{stem}.npz"])
         return cls(
             Strings.from_arrays(arrays, "texts"),
             Strings.from_arrays(arrays, "kb_ids"),
             arrays["owners"],
-            arrays["name_weights"],
+            arrays["weights"],
             arrays["hashes"],
             arrays["hashed_rows"],
-            TrigramIndex.from_arrays(arrays),
+            TrigramIndex.from_arrays(unpack_arrays(files[f"{stem}_trigrams.npz"])),
         )
 
 

@@ -1,4 +1,4 @@
-"""Read the MeSH, ChEBI and HGNC tables that the lexicon is built from."""
+"""Read the MeSH, ChEBI, PubChem and HGNC tables that the lexicon is built from."""
 
 import csv
 import json
@@ -16,7 +16,15 @@ CROSS_REFERENCES = "mesh_mappings.tsv"
 CAS_NUMBERS = "mesh_cas_mappings.tsv"
 PUBCHEM = "pubchem_mesh_map.tsv"
 DRUGBANK = "drugbank_mappings.tsv"
-TABLES = (DESCRIPTORS, SUPPLEMENTS, CHEBI, GENES, CROSS_REFERENCES, CAS_NUMBERS, PUBCHEM, DRUGBANK)
+CHEBI_COMPOUNDS = "chebi_to_pubchem.tsv"
+INDRA_TABLES = (
+    *(DESCRIPTORS, SUPPLEMENTS, CHEBI, GENES),
+    *(CROSS_REFERENCES, CAS_NUMBERS, PUBCHEM, DRUGBANK, CHEBI_COMPOUNDS),
+)
+PUBCHEM_TABLES = tuple(
+    f"chemical identifiers {part}.tsv"
+    for part in ("pubchem small", "pubchem large", "example user db")
+)
 
 
 def read_mesh(folder: Path) -> list[MeshRecord]:
@@ -58,6 +66,14 @@ def read_xrefs(folder: Path) -> dict[str, dict[str, list[str]]]:
     for compound, mesh_id in read_rows(folder / PUBCHEM):
         xrefs[mesh_id]["pubchem"].append(compound)
     return {mesh_id: dict(ids) for mesh_id, ids in xrefs.items()}
+
+
+def read_pubchem_names(folder: Path) -> Iterator[tuple[str, str, list[str]]]:
+    """Each compound's PubChem id, CAS number and names, the common one first."""
+    for table in PUBCHEM_TABLES:
+        for compound, cas_number, *fields in read_rows(folder / table):
+            systematic, common, *synonyms = fields[5:]
+            yield compound, cas_number, [common, systematic, *synonyms]
 
 
 def read_gene_names(folder: Path) -> list[str]:

@@ -66,7 +66,9 @@ class TrigramIndex:
         rows, places = np.unique(np.concatenate(lists), return_inverse=True)
         shared = np.bincount(places, np.repeat(self.weights[trigrams], list(map(len, lists))))
         totals = self.total_weights[rows].astype(np.float64)
-        overlap = np.minimum(shared / self.listed_weights[rows] * totals, self.weights[trigrams].sum())
+        overlap = np.minimum(
+            shared / self.listed_weights[rows] * totals, self.weights[trigrams].sum()
+        )
         estimates = (overlap + shared) / np.sqrt(totals)
         cut = max(len(rows) - count, 0)
         kept = np.flatnonzero(estimates >= np.partition(estimates, cut)[cut])

@@ -116,6 +116,8 @@ def _table_rows(path: Path, text: str, required: tuple[str, ...]) -> Iterator[Ro
 
 def _check_header(path: Path, line: int, header: list[str], required: tuple[str, ...]) -> None:
     if not set(required) <= set(header):
-        raise TableError(path, line, f"the first row must name the columns {' and '.join(required)}")
+        raise TableError(
+            path, line, f"the first row must name the columns {' and '.join(required)}"
+        )
     if repeated := [column for column in _COLUMNS if header.count(column) > 1]:
         raise TableError(path, line, f"two columns are called {repeated[0]}")

@@ -15,21 +15,23 @@ from chemid_spacy.lexicon.keys import are_siblings, name_key, numbers_in
 from chemid_spacy.lexicon.names import Name, key_of
 from chemid_spacy.lexicon.spelling import uninverted
 from chemid_spacy.linking.context import Context
-from chemid_spacy.linking.dictionary import Dictionary, Option, merged
+from chemid_spacy.linking.dictionary import UNCURATED_NAME, Dictionary, Option, merged
 
 # The columns of the ranker's input: why a candidate was proposed, ...
 _EVIDENCE = (
     *("no_concept", "listed", "alias", "own_option", "own_weight", "part", "is_head", "all_parts"),
     *("class_votes", "article_spelling", "apposed", "abbreviated", "first_letter"),
+    *("meaning_option", "uncurated"),
 )
-# ... then 9 on its closest name, 5 on the concept and 8 on the query.
-N_FEATURES = len(_EVIDENCE) + 9 + 5 + 8
+# ... then 9 on its closest name, 5 on the concept and 9 on the query.
+N_FEATURES = len(_EVIDENCE) + 9 + 5 + 9
 
 _MAX_QUERY = 300
 _RETRIEVED, _KEPT, _VOTERS, _FROM_ARTICLE = 48, 12, 10, 8
 _MAX_ARTICLE_NAMES = 400
 _MAX_PART_WORDS, _MAX_WORDS, _MIN_ENDING = 4, 24, 5
 _WORD = re.compile(r"[^\W_]+\+*")
+_JOINER = re.compile(r"\s(?:and|or|with|plus)\s|[/·:+]")
 
 # A kb_id, the name that suggested it, and the evidence.
 Proposal = tuple[str, str, dict[str, float]]
@@ -64,7 +66,8 @@ class CandidateFinder:
         spellings: dict[str, list[str]] = defaultdict(list)
         proposals = (
             *self._similar(query),
-            *self._own_options(name),
+            *self._options(name, "own_option"),
+            *(self._options(query, "meaning_option") if query != name else ()),
             *self._parts(query),
             *(self._parts(name) if query != name and len(name) <= _MAX_QUERY else ()),
             *self._from_article(name, query),
@@ -107,17 +110,18 @@ class CandidateFinder:
             if name := lexicon.name_of(parent):
                 yield parent, name, {"class_votes": votes[parent]}
 
-    def _own_options(self, name: str) -> Iterator[Proposal]:
-        """What the dictionary says of a name that the article may use in another sense."""
+    def _options(self, name: str, reason: str) -> Iterator[Proposal]:
+        """What the dictionary says of a name, where that was too weak to settle it."""
         options = self._dictionary.options(name)
-        for kb_id, weight, _ in options:
+        for kb_id, weight, match in options:
             share = weight / sum(option.weight for option in options)
-            reasons = {"own_option": share, "own_weight": math.log1p(weight)}
+            reasons = {reason: share, "own_weight": math.log1p(weight)}
+            reasons["uncurated"] = float(match == UNCURATED_NAME)
             yield kb_id, self._dictionary.lexicon.name_of(kb_id) or name, reasons
 
     def _parts(self, query: str) -> Iterator[Proposal]:
         """Known names inside the query, alone and together, as in `trypsin-EDTA`."""
-        total = max(len(name_key(query)), 1)
+        total = max(len(name_key(_JOINER.sub(" ", query))), 1)
         parts = list(self._known_parts(query))
         shares = [len(name_key(part)) / total for part, _ in parts]
         for (part, kb_id), share in zip(parts, shares, strict=True):
@@ -146,7 +150,8 @@ class CandidateFinder:
         if part in self._linked:
             return self._linked[part]
         options: list[Option] = self._dictionary.options(part) if not part.isdigit() else []
-        return options[0].kb_id if options and options[0].kb_id != NIL else None
+        is_known = options and options[0].kb_id != NIL and options[0].match != UNCURATED_NAME
+        return options[0].kb_id if is_known else None
 
     def _from_article(self, name: str, query: str) -> Iterator[Proposal]:
         others = [other for other in self._linked if other != name]
@@ -192,7 +197,8 @@ class CandidateFinder:
             min(query.count(" "), 3) / 3,
             self._context.defines(name),
             math.log1p(self._context.counts[name]) / 3,
-            bool(re.search(r"[/·:+]|\sand\s", query)),
+            bool(_JOINER.search(query)),
+            max(reasons.get("all_parts", 0.0) for reasons in evidence.values()) > 0.95,
         ]
         rows = []
         for (kb_id, reasons), key in zip(evidence.items(), keys, strict=True):

@@ -1,14 +1,17 @@
 """What an article says about its own names: definitions, appositions and counts."""
 
 import re
+from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
-from chemid_spacy.lexicon.abbreviations import Definition, singular
+from chemid_spacy.lexicon.abbreviations import Definition, abbreviates, is_acronym, singular
 from chemid_spacy.lexicon.keys import tidy
+from chemid_spacy.lexicon.spelling import fold_letters
 
 _OPENS_BRACKET = re.compile(r"[®™]?\s*[(\[]\s*")
+_MARK = re.compile(r"\d{2,}|[α-ω]")
 _SHORT_FORM_PART = re.compile(r"[^\W_]+")
 
 
@@ -26,27 +29,27 @@ class Context:
     ) -> "Context":
         spans = sorted(spans)
         names = [tidy(text[start:end]) for start, end in spans]
-        starts_by_end = {end: start for start, end in spans}
-        long_forms: dict[str, list[str]] = {}
-        for definition in definitions:
-            start = starts_by_end.get(definition.long_end, definition.long_start)
-            if definition.aligned:
-                # The mention may reach further back than the short form's letters do.
-                starts = sorted({min(start, definition.long_start), definition.long_start})
-                forms = [tidy(text[first : definition.long_end]) for first in starts]
-                long_forms.setdefault(singular(tidy(definition.short)), forms)
         appositions = defaultdict(list)
+        long_forms: dict[str, list[str]] = {}
         for i in range(len(spans) - 1):
             if _OPENS_BRACKET.fullmatch(text, spans[i][1], spans[i + 1][0]):
                 appositions[names[i]].append(names[i + 1])
                 appositions[names[i + 1]].append(names[i])
+        for definition in definitions:
+            if forms := _long_forms(text, spans, definition):
+                long_forms.setdefault(singular(tidy(definition.short)), forms)
+        # Two mentions side by side may define a short form where the text's first try failed.
+        for short, others in appositions.items():
+            fitting = [o for o in others if is_acronym(short) and _spells_out(short, o)]
+            if fitting and singular(short) not in long_forms:
+                long_forms[singular(short)] = fitting[:1]
         return cls(Counter(names), long_forms, dict(appositions))
 
     def meanings(self, name: str) -> list[str]:
         """The name's long forms, or the name with the short forms inside it spelled out."""
         long_forms = self.long_forms.get(singular(name), [])
-        expanded = [self._expand(form) for form in long_forms or [name]]
-        return [form for form in dict.fromkeys([*long_forms, *expanded]) if form != name]
+        forms = (each for form in long_forms or [name] for each in (form, self._expand(form)))
+        return [form for form in dict.fromkeys(forms) if form != name]
 
     def defines(self, name: str) -> bool:
         return singular(name) in self.long_forms
@@ -55,3 +58,30 @@ class Context:
         return _SHORT_FORM_PART.sub(
             lambda part: self.long_forms.get(singular(part[0]), [part[0]])[-1], name
         )
+
+
+def _long_forms(text: str, spans: list[tuple[int, int]], definition: Definition) -> list[str]:
+    """The mention that ends the definition, if it fits, and the words that the detector chose."""
+    short, long = definition.short, text[definition.long_start : definition.long_end]
+    if not definition.aligned:
+        return []
+    index = bisect_left(spans, definition.long_end, key=lambda span: span[1])
+    mention = text[slice(*spans[index])] if index < len(spans) else ""
+    ends_in_mention = bool(mention) and spans[index][1] == definition.long_end
+    if ends_in_mention and len(mention) < len(long) and _spells_out(short, mention):
+        forms = [long, mention]
+    elif ends_in_mention and len(mention) > len(long):
+        forms = [mention, long]
+    else:
+        forms = [long]
+    return [tidy(form) for form in forms if ends_in_mention or _keeps_marks(short, form)]
+
+
+def _spells_out(short: str, long: str) -> bool:
+    return not is_acronym(long) and abbreviates(short, long) > 0 and _keeps_marks(short, long)
+
+
+def _keeps_marks(short: str, long: str) -> bool:
+    """`SN-38` is not short for its supplier, whatever the supplier's initials."""
+    folded = fold_letters(long)
+    return all(fold_letters(mark) in folded for mark in _MARK.findall(short))

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from chemid_spacy.formats.identifiers import NIL, as_kb_id, parse_ids
-from chemid_spacy.lexicon.concepts import Lexicon
+from chemid_spacy.lexicon.concepts import UNCURATED, Lexicon
 from chemid_spacy.lexicon.keys import is_plural, tidy
 from chemid_spacy.lexicon.names import NameTable
 from chemid_spacy.lexicon.spelling import uninverted
@@ -15,6 +15,7 @@ from chemid_spacy.linking.variants import split_isotope, variants
 
 # How a name matched. Training measures how often each kind is right.
 ALIAS, LISTED, AGREED, VARIANT, LABELLED = "alias", "listed", "agreed", "variant", "labelled"
+UNCURATED_NAME = "uncurated"
 _SAME_LETTERS, _SAME_KEY, _OTHER_NUMBER = 0.9, 0.7, 0.2
 
 
@@ -41,8 +42,12 @@ class Dictionary:
 
     def options(self, name: str) -> list[Option]:
         """What the name may stand for, the best attested first."""
-        name = tidy(name)
-        return next(filter(None, self._attempts(name)), [])
+        uncurated: list[Option] = []
+        for options in filter(None, self._attempts(tidy(name))):
+            if options[0].match != UNCURATED_NAME:
+                return options
+            uncurated = uncurated or options
+        return uncurated
 
     def spelled(self, name: str) -> list[Option]:
         """The options for this very name, without variants."""
@@ -50,7 +55,10 @@ class Dictionary:
         matches: dict[str, str] = {}
         for table, match in ((self.aliases, ALIAS), (self.lexicon.names, LISTED)):
             best: dict[str, float] = defaultdict(float)
-            for row in table.matching(name):
+            rows = table.matching(name)
+            if match == LISTED and not weights and all(r.weight == UNCURATED for r in rows):
+                match = UNCURATED_NAME
+            for row in rows:
                 weight = row.weight * _closeness(name, row.text)
                 known = best[row.kb_id]
                 best[row.kb_id] = known + weight if match == ALIAS else max(known, weight)
@@ -64,7 +72,11 @@ class Dictionary:
         yield self.spelled(name)
         for variant in variants(name):
             options = self.spelled(variant)
-            yield [option._replace(match=VARIANT) for option in options if option.kb_id != NIL]
+            yield [
+                option if option.match == UNCURATED_NAME else option._replace(match=VARIANT)
+                for option in options
+                if option.kb_id != NIL
+            ]
         if parts := split_isotope(name):
             found = [self.options(part) for part in parts if part]
             if all(found):

@@ -1,6 +1,6 @@
 """The cascade: the user's names, the article's definitions, the dictionary, then the ranker."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -9,7 +9,7 @@ from chemid_spacy.lexicon.abbreviations import is_acronym
 from chemid_spacy.lexicon.vocabulary import Vocabulary
 from chemid_spacy.linking.candidates import CandidateFinder
 from chemid_spacy.linking.context import Context
-from chemid_spacy.linking.dictionary import ALIAS, LISTED, Dictionary, Option
+from chemid_spacy.linking.dictionary import ALIAS, LISTED, UNCURATED_NAME, Dictionary, Option
 from chemid_spacy.linking.ranker import Ranker
 
 VOCABULARY, ABBREVIATION, DICTIONARY, NEURAL = "vocabulary", "abbreviation", "dictionary", "neural"
@@ -19,6 +19,7 @@ _CLOSE = 0.3
 # An acronym that fewer articles than this agree on may mean anything in the next one.
 _ESTABLISHED = 1.5
 _UNMEASURED = 0.8
+_SURE = 0.55
 
 
 class Link(NamedTuple):
@@ -44,9 +45,14 @@ class Linker:
 
     def link(self, context: Context) -> dict[str, Link]:
         """A link for each name of the article. No link depends on the order of the names."""
-        links = self.settled(context)
-        finder = CandidateFinder(self.dictionary, context, {n: links[n].kb_id for n in links})
-        return {name: links.get(name) or self.ranked(finder, context, name) for name in context.counts}
+        settled = self.settled(context)
+        ranked = self.ranked(context, [n for n in context.counts if n not in settled], settled)
+        # What the ranker is sure of is evidence in turn, as for a code name beside a long one.
+        sure = {name: link for name, link in ranked.items() if link.score >= _SURE}
+        sure = {name: link for name, link in sure.items() if link.kb_id != NIL}
+        if sure:
+            ranked |= self.ranked(context, [n for n in ranked if n not in sure], settled | sure)
+        return settled | ranked
 
     def settled(self, context: Context) -> dict[str, Link]:
         """The links that need no ranker."""
@@ -73,20 +79,33 @@ class Linker:
         if own and not _is_doubtful(name, own):
             return own, DICTIONARY
         for meaning in context.meanings(name):
-            if options := self.dictionary.options(meaning):
+            options = self.dictionary.options(meaning)
+            if options and options[0].match != UNCURATED_NAME:
                 return options, ABBREVIATION
         return [], NEURAL
 
-    def ranked(self, finder: CandidateFinder, context: Context, name: str) -> Link:
+    def ranked(
+        self, context: Context, names: Iterable[str], known: Mapping[str, Link]
+    ) -> dict[str, Link]:
+        finder = CandidateFinder(self.dictionary, context, {n: known[n].kb_id for n in known})
+        return {name: self._rank(finder, context, name) for name in names}
+
+    def _rank(self, finder: CandidateFinder, context: Context, name: str) -> Link:
         if self.ranker is None:
-            options = self.dictionary.options(name)
-            return self._choose(options, DICTIONARY, set()) if options else Link(NIL, 0.0, DICTIONARY)
+            options = next(
+                filter(None, map(self.dictionary.options, [*context.meanings(name), name])), []
+            )
+            return (
+                self._choose(options, DICTIONARY, set()) if options else Link(NIL, 0.0, DICTIONARY)
+            )
         candidates = finder.find(name)
         chances = self.ranker.probabilities(candidates).tolist()
         ranking = sorted(zip(candidates.kb_ids, chances, strict=True), key=lambda pair: -pair[1])
         concepts = tuple((i, round(p, 4)) for i, p in ranking if i != NIL)[:_MAX_CANDIDATES]
         kb_id, chance = ranking[0]
-        return Link(kb_id, round(chance, 4), ABBREVIATION if context.defines(name) else NEURAL, concepts)
+        return Link(
+            kb_id, round(chance, 4), ABBREVIATION if context.defines(name) else NEURAL, concepts
+        )
 
     def _own_id(self, context: Context, name: str) -> str | None:
         names = (name, *context.meanings(name)) if self.vocabulary else ()
@@ -124,4 +143,4 @@ def _is_doubtful(name: str, options: list[Option]) -> bool:
     is_short = is_acronym(name) and letters <= 4 and len(name) - letters <= 1
     best = options[0]
     is_weak = best.match in (ALIAS, LISTED) and best.weight < _ESTABLISHED
-    return is_short and (is_weak or len(_rivals(options)) > 1)
+    return best.match == UNCURATED_NAME or (is_short and (is_weak or len(_rivals(options)) > 1))

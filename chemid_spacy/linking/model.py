@@ -3,7 +3,6 @@
 import json
 from collections.abc import Mapping
 
-from chemid_spacy.lexicon.arrays import pack_arrays, unpack_arrays
 from chemid_spacy.lexicon.concepts import Lexicon
 from chemid_spacy.lexicon.names import NameTable
 from chemid_spacy.lexicon.vocabulary import Vocabulary
@@ -15,7 +14,7 @@ from chemid_spacy.linking.ranker import Ranker
 def linker_files(linker: Linker) -> dict[str, bytes]:
     files = {
         **linker.dictionary.lexicon.to_files(),
-        "aliases.npz": pack_arrays(linker.dictionary.aliases.to_arrays()),
+        **linker.dictionary.aliases.to_files("aliases"),
         "precisions.json": json.dumps(linker.precisions, indent=2, sort_keys=True).encode(),
         "vocabulary.json": linker.vocabulary.to_bytes(),
     }
@@ -23,7 +22,7 @@ def linker_files(linker: Linker) -> dict[str, bytes]:
 
 
 def linker_from_files(files: Mapping[str, bytes]) -> Linker:
-    aliases = NameTable.from_arrays(unpack_arrays(files["aliases.npz"]))
+    aliases = NameTable.from_files(files, "aliases")
     return Linker(
         Dictionary(Lexicon.from_files(files), aliases),
         Ranker.from_bytes(files["ranker.npz"]) if "ranker.npz" in files else None,

@@ -8,6 +8,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from chemid_spacy.formats.article import Mention, Passage
+from chemid_spacy.formats.identifiers import NIL
 
 # An article's subject is in its title and abstract; its methods list the reagents.
 _SECTION_WEIGHTS = {"TITLE": 5.0, "ABSTRACT": 2.0, "CONCL": 1.5, "METHODS": 0.4, "REF": 0.2}
@@ -21,21 +22,21 @@ def rank_chemicals(
     """One dict for each id, and for each unlinked name, the most central first."""
     starts = [passage.start for passage in passages]
     title_end = 0 if any(passage.section for passage in passages) else _title_end(text)
-    groups = defaultdict(list)
+    groups: dict[tuple[str, str], list[tuple[str, str, float]]] = defaultdict(list)
     for mention in mentions:
         form = text[mention.start : mention.end]
         index = bisect_right(starts, mention.start) - 1
         section = passages[index].section if index >= 0 else ""
         weight = _SECTION_WEIGHTS.get("TITLE" if mention.end <= title_end else section.upper(), 1.0)
-        for key in [(concept, "") for concept in mention.ids] or [(None, form)]:
+        for key in [(concept, "") for concept in mention.ids if concept != NIL] or [("", form)]:
             groups[key].append((form, section, weight))
     chemicals = []
     for (concept, _), uses in groups.items():
         forms = [form for form, _ in Counter(form for form, _, _ in uses).most_common()]
         chemicals.append(
             {
-                "id": concept,
-                "name": names.get(concept or "", forms[0]),
+                "id": concept or None,
+                "name": names.get(concept, forms[0]),
                 "count": len(uses),
                 "forms": forms,
                 "sections": list(dict.fromkeys(section for _, section, _ in uses if section)),

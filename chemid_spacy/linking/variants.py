@@ -21,7 +21,9 @@ _COUNTER_ION = re.compile(
     re.IGNORECASE,
 )
 _OXIDATION_STATE = re.compile(r"\s?\([IViv]{1,4}\)")
-_ISOTOPE = re.compile(r"[\[(](?:[\w,'α-ω]+-)?(\d{1,3}m?)([A-Z][a-z]?)\d?[\])]-?|^(\d{1,3}m?)([A-Z][a-z]?)\d?(?:[-\s]|$)")
+_ISOTOPE = re.compile(
+    r"[\[(](?:[\w,'α-ω]+-)?(\d{1,3}m?)([A-Z][a-z]?)\d?[\])]-?|^(\d{1,3}m?)([A-Z][a-z]?)\d?(?:[-\s]|$)"
+)
 _LABELLED = re.compile(r"^-?\s?(?:radio)?label+ed\s", re.IGNORECASE)
 _STABLE = frozenset("13C 15N 17O 18O 34S".split())
 _RADIOACTIVE = frozenset(
@@ -34,13 +36,23 @@ _NAMED_ISOTOPES = {"2H": "deuterium", "3H": "tritium", "99mTc": "technetium"}
 def variants(name: str) -> Iterator[str]:
     """The name without what MeSH leaves out, such as a stereo prefix; the closest comes first."""
     seen = {name}
-    for rule in (None, _PREPARATION, _PREPARATION, _STEREO, _STEREO, _OXIDATION_STATE, _COUNTER_ION):
+    for rule in (
+        None,
+        _PREPARATION,
+        _PREPARATION,
+        _STEREO,
+        _STEREO,
+        _OXIDATION_STATE,
+        _COUNTER_ION,
+    ):
         if rule:
             name = rule.sub("", name).strip()
         for variant in (name, *formula_names(name), *_acid_forms(name)):
             if variant not in seen:
                 seen.add(variant)
                 yield variant
+    # MeSH adds a word where a name would clash with a gene's.
+    yield from (f"{name} {kind}" for kind in ("compound", "peptide"))
 
 
 def split_isotope(name: str) -> tuple[str, str] | None:

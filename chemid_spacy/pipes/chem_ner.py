@@ -30,7 +30,11 @@ _MAX_WINDOW = 512
 @Language.factory(
     "chem_ner",
     assigns=["doc.ents", "token.ent_iob", "token.ent_type", "span._.chem_confidence"],
-    default_config={"model": {"@architectures": "chemid.OnnxTagger.v1"}, "window": 128, "stride": 96},
+    default_config={
+        "model": {"@architectures": "chemid.OnnxTagger.v1"},
+        "window": 128,
+        "stride": 96,
+    },
     default_score_weights={"ents_f": 1.0, "ents_p": 0.0, "ents_r": 0.0, "ents_per_type": None},
 )
 def make_chem_ner(nlp: Language, name: str, model: Model, window: int, stride: int) -> "ChemNer":
@@ -140,7 +144,9 @@ class ChemNer(StoredComponent):
     def _example_rows(self, gold: Doc) -> Rows:
         if WINDOW_KEY in gold.user_data:
             return gold.user_data[WINDOW_KEY]
-        return self.tagged_rows(gold.text, [(e.start_char, e.end_char, e.label_) for e in gold.ents])
+        return self.tagged_rows(
+            gold.text, [(e.start_char, e.end_char, e.label_) for e in gold.ents]
+        )
 
     def _dump(self) -> dict[str, bytes]:
         settings = {"labels": self.labels, "network": self.model.name}

@@ -10,6 +10,8 @@ from spacy.tokens import Doc, Span
 from chemid_spacy.formats.article import CHEMICAL
 from chemid_spacy.pipes.extensions import SPAN_EXTENSIONS
 
+_FREE, _KEPT = -1, -2
+
 
 class Found(NamedTuple):
     start: int
@@ -32,6 +34,26 @@ def add_entities(doc: Doc, found: Sequence[Found], text: str) -> None:
         entities.append(Span(doc, first, end, span.label))
         entities[-1]._.chem_confidence = span.confidence
     doc.set_ents(entities, default="unmodified")
+
+
+def replace_entities(doc: Doc, found: Sequence[Found], text: str) -> None:
+    """Add spans, longest first, in place of the chemicals that they overlap.
+
+    A span is skipped if it lies within one entity or touches one with another label.
+    """
+    entities = doc.ents
+    owners = np.full(len(text), _FREE)
+    for index, entity in enumerate(entities):
+        owners[entity.start_char : entity.end_char] = index if entity.label_ == CHEMICAL else _KEPT
+    added, replaced = [], set()
+    for span in sorted(found, key=lambda span: (span.start - span.end, span.start)):
+        overlapped = set(owners[span.start : span.end].tolist())
+        if _KEPT not in overlapped and (_FREE in overlapped or len(overlapped) > 1):
+            owners[span.start : span.end] = _KEPT
+            added.append(span)
+            replaced |= overlapped - {_FREE}
+    remove_entities(doc, [entities[index] for index in sorted(replaced)])
+    add_entities(doc, added, text)
 
 
 def remove_entities(doc: Doc, entities: Iterable[Span]) -> None:

@@ -23,7 +23,9 @@ class ChemTokenizer:
         tokens: list[str] = []
         spaces: list[bool] = []
         position = 0
-        for word, start in zip([*words.texts, ""], [*words.starts.tolist(), len(text)], strict=True):
+        for word, start in zip(
+            [*words.texts, ""], [*words.starts.tolist(), len(text)], strict=True
+        ):
             if tokens and position < start and text[position] == " ":
                 spaces[-1] = True
                 position += 1

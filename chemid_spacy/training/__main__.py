@@ -14,6 +14,7 @@ STEPS = (
     "build_lexicon",
     "train_linker",
     "assemble",
+    "evaluate",
     "prepare_smoke",
 )
 

@@ -80,7 +80,9 @@ def _category(record: MeshRecord) -> int:
 def _is_symbol(name: str) -> bool:
     """Short names would collide with ordinary words if their case were ignored."""
     letters = [char for char in name if char.isalpha()]
-    return len(letters) < 3 or (len(letters) < 7 and " " not in name and name[1:] != name[1:].lower())
+    return len(letters) < 3 or (
+        len(letters) < 7 and " " not in name and name[1:] != name[1:].lower()
+    )
 
 
 def _fit_likeness(names: list[Name]) -> NDArray[np.float16]:

@@ -11,7 +11,7 @@ from torch.nn.utils.rnn import pad_sequence
 from chemid_spacy.linking.candidates import Candidates
 from chemid_spacy.linking.ranker import Ranker, with_dense_similarity
 
-_MEMBERS, _HIDDEN, _BATCH, _STEPS = 4, 32, 64, 1200
+_MEMBERS, _HIDDEN, _BATCH, _STEPS = 4, 32, 32, 800
 
 
 class Case(NamedTuple):

@@ -53,4 +53,6 @@ def aliases_of(corpus: Iterable[Linked]) -> list[Name]:
 def _as_article(article_id: str, mentions: list[tuple[str, tuple[str, ...]]]) -> Article:
     text, passages = join_passages((name, 0, "") for name, _ in mentions)
     linked = zip(passages, mentions, strict=True)
-    return Article(article_id, text, (), tuple(Mention(p.start, p.end, CHEMICAL, m[1]) for p, m in linked))
+    return Article(
+        article_id, text, (), tuple(Mention(p.start, p.end, CHEMICAL, m[1]) for p, m in linked)
+    )

@@ -10,7 +10,7 @@ from chemid_spacy.lexicon.concepts import Lexicon
 from chemid_spacy.lexicon.names import key_of
 from chemid_spacy.lexicon.trigrams import N_TRIGRAMS, trigrams_of
 
-_WIDTH, _BATCH, _EPOCHS, _TEMPERATURE = 48, 512, 3, 0.07
+_WIDTH, _BATCH, _EPOCHS, _TEMPERATURE = 48, 512, 2, 0.07
 
 
 def train_name_encoder(lexicon: Lexicon) -> NDArray[np.float16]:
@@ -22,7 +22,9 @@ def train_name_encoder(lexicon: Lexicon) -> NDArray[np.float16]:
     random = np.random.default_rng(0)
     table = torch.nn.EmbeddingBag(N_TRIGRAMS, _WIDTH, mode="sum", sparse=True)
     with torch.no_grad():
-        table.weight *= 0.05 * torch.from_numpy(np.bincount(trigrams, minlength=N_TRIGRAMS) > 0)[:, None]
+        table.weight *= (
+            0.05 * torch.from_numpy(np.bincount(trigrams, minlength=N_TRIGRAMS) > 0)[:, None]
+        )
     optimizer = torch.optim.SparseAdam(table.parameters(), lr=0.01)
 
     def encode(rows: NDArray[np.int64]) -> torch.Tensor:

@@ -1,7 +1,7 @@
 """Train the linker, and cross-validate it with each article's own mentions out of the dictionary."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -9,18 +9,18 @@ from typing import Any
 import srsly
 from tqdm import tqdm
 
-from chemid_spacy.evaluation.links import gold_context, score_links
+from chemid_spacy.evaluation.links import compare_stages, gold_context, score_at
 from chemid_spacy.formats.identifiers import parse_ids
 from chemid_spacy.lexicon.concepts import Lexicon
 from chemid_spacy.linking.candidates import CandidateFinder, Candidates
 from chemid_spacy.linking.context import Context
 from chemid_spacy.linking.dictionary import Dictionary
-from chemid_spacy.linking.linker import Link, Linker
+from chemid_spacy.linking.linker import Linker
 from chemid_spacy.linking.retired import current_aliases, current_id, successors
 from chemid_spacy.pipes.hybrid_linker import DEFAULT_THRESHOLD, HybridLinker
-from chemid_spacy.training.corpora import DEV_FOLD, N_FOLDS
+from chemid_spacy.training.corpora import N_FOLDS
 from chemid_spacy.training.fit_ranker import Case, fit_ranker
-from chemid_spacy.training.link_corpus import ABSTRACT, FULL_TEXT, Linked, aliases_of, read_link_corpus
+from chemid_spacy.training.link_corpus import ABSTRACT, Linked, aliases_of, read_link_corpus
 from chemid_spacy.training.name_encoder import train_name_encoder
 
 _THRESHOLDS = (0.0, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95)
@@ -113,18 +113,10 @@ def match_precisions(trials: list[Trial]) -> dict[str, float]:
 
 
 def cross_validation(trials: list[Trial]) -> dict[str, Any]:
-    def scored(links: list[Mapping[str, Link]], threshold: float, dev: bool = False) -> Any:
-        return score_links(
-            (trial.source.article, {n: link.above(threshold).kb_id for n, link in found.items()})
-            for trial, found in zip(trials, links, strict=True)
-            if not dev or (trial.source.fold, trial.source.kind) == (DEV_FOLD, FULL_TEXT)
-        )
-
-    hybrid: list[Mapping[str, Link]] = [trial.linker.link(trial.context) for trial in trials]
+    articles = [trial.source.article for trial in trials]
+    links = [trial.linker.link(trial.context) for trial in trials]
     return {
         "articles": len(trials),
-        "dictionary": scored([replace(t.linker, ranker=None).link(t.context) for t in trials], 0),
-        "hybrid": scored(hybrid, DEFAULT_THRESHOLD),
-        "hybrid_on_dev": scored(hybrid, DEFAULT_THRESHOLD, dev=True),
-        "by_threshold": {str(threshold): scored(hybrid, threshold) for threshold in _THRESHOLDS},
+        **compare_stages([(t.source.article, t.linker) for t in trials], DEFAULT_THRESHOLD),
+        "by_threshold": {str(cut): score_at(articles, links, cut) for cut in _THRESHOLDS},
     }

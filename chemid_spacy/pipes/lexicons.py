@@ -1,0 +1,40 @@
+"""Give a pipeline another lexicon, and keep its meta true."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from spacy.language import Language
+
+from chemid_spacy.formats.identifiers import parse_ids
+from chemid_spacy.lexicon.releases import read_release
+from chemid_spacy.linking.dictionary import Dictionary
+from chemid_spacy.linking.retired import current_aliases
+from chemid_spacy.pipes.hybrid_linker import HybridLinker
+
+
+def linker_of(nlp: Language) -> HybridLinker:
+    for _, component in nlp.components:
+        if isinstance(component, HybridLinker):
+            return component
+    raise ValueError("the pipeline has no hybrid_linker")
+
+
+def rebuild_lexicon(nlp: Language, paths: Sequence[str | Path]) -> None:
+    """Link to the concepts of MeSH XML files, a CTD chemicals file or a scispacy knowledge base."""
+    component = linker_of(nlp)
+    old = component.linker.dictionary
+    annotated = {concept for kb_id in old.usage for concept in parse_ids(kb_id)}
+    lexicon = read_release([Path(path) for path in paths], old.lexicon, annotated)
+    dictionary = Dictionary(lexicon, current_aliases(lexicon, old.aliases))
+    component.linker = replace(component.linker, dictionary=dictionary)
+    describe_lexicon(nlp)
+
+
+def describe_lexicon(nlp: Language) -> None:
+    lexicon = linker_of(nlp).linker.dictionary.lexicon
+    nlp.meta["vocabulary"] = {
+        "source": lexicon.source,
+        "concepts": len(lexicon),
+        "names": len(lexicon.names.texts),
+    }

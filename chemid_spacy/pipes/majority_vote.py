@@ -1,0 +1,83 @@
+"""The `doc_majority_vote` component."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+import numpy as np
+from spacy.language import Language
+from spacy.tokens import Doc
+
+from chemid_spacy.formats.article import CHEMICAL
+from chemid_spacy.lexicon.words import split_words, word_texts
+from chemid_spacy.pipes.entities import Found, remove_entities, replace_entities
+
+Place = tuple[int, int]
+
+
+@Language.factory(
+    "doc_majority_vote",
+    requires=["doc.ents"],
+    assigns=["doc.ents"],
+    default_config={"threshold": 2, "min_length": 3},
+)
+def make_majority_vote(nlp: Language, name: str, threshold: int, min_length: int) -> "MajorityVote":
+    return MajorityVote(name, threshold, min_length)
+
+
+class MajorityVote:
+    """Tags a phrase everywhere or nowhere, as most of its occurrences were tagged.
+
+    Only a phrase of at least `min_length` characters that occurs more than `threshold` times
+    is voted on. A tie changes nothing.
+    """
+
+    def __init__(self, name: str, threshold: int, min_length: int) -> None:
+        for setting, value in (("threshold", threshold), ("min_length", min_length)):
+            if value < 0:
+                raise ValueError(f"{name}: {setting} must be 0 or more, not {value}")
+        self.name = name
+        self.threshold = threshold
+        self.min_length = min_length
+
+    def __call__(self, doc: Doc) -> Doc:
+        text = doc.text
+        entities = {(entity.start_char, entity.end_char): entity for entity in doc.ents}
+        tagged, untagged = defaultdict(list), defaultdict(list)
+        for (start, end), entity in entities.items():
+            if entity.label_ == CHEMICAL and len(_phrase(text, start, end)) >= self.min_length:
+                tagged[_phrase(text, start, end)].append(entity)
+        for start, end in _free_occurrences(text, list(tagged), list(entities)):
+            untagged[_phrase(text, start, end)].append((start, end))
+        added, removed = [], []
+        for phrase, ayes in tagged.items():
+            total = len(ayes) + len(untagged[phrase])
+            if total > self.threshold and 2 * len(ayes) > total:
+                added += [Found(*place, len(ayes) / total) for place in untagged[phrase]]
+            elif total > self.threshold and 2 * len(ayes) < total:
+                removed += ayes
+        remove_entities(doc, removed)
+        replace_entities(doc, added, text)
+        return doc
+
+
+def _phrase(text: str, start: int, end: int) -> str:
+    return " ".join(text[start:end].split())
+
+
+def _free_occurrences(text: str, phrases: list[str], entities: list[Place]) -> Iterator[Place]:
+    """Untagged occurrences that stand as whole words and cut through no entity."""
+    if not phrases:
+        return
+    is_inside = np.zeros(len(text) + 1, dtype=bool)
+    for start, end in entities:
+        is_inside[start + 1 : end] = True
+    words, exact = split_words(text), set(entities)
+    for first, phrase in words.find(tuple(word_texts(phrase)) for phrase in phrases if phrase):
+        start, end = int(words.starts[first]), int(words.ends[first + len(phrase) - 1])
+        cuts = (is_inside[edge] or _is_mid_word(text, edge) for edge in (start, end))
+        if (start, end) not in exact and not any(cuts):
+            yield start, end
+
+
+def _is_mid_word(text: str, edge: int) -> bool:
+    return 0 < edge < len(text) and text[edge - 1 : edge + 1].isalnum()

@@ -1,0 +1,51 @@
+"""The `chem_sentencizer` component."""
+
+import re
+from collections.abc import Iterator
+
+import numpy as np
+from spacy.language import Language
+from spacy.tokens import Doc
+
+from chemid_spacy.lexicon.words import NEW_PASSAGE, gap_kind
+
+_GAP = re.compile(r"\s+")
+# A full stop, with the quotes, brackets or citation numbers that may follow it.
+_SENTENCE_END = re.compile(r"([^\s(\[]*?)[.!?](?:[\"'”’)\]]*|(?<=[a-z)]\.)\[?\d[\d,–-]*\]?)$")
+_ABBREVIATIONS = frozenset(
+    "al approx ca cat cf co dr e.g eq eqs fig figs i.e i.m i.p i.v inc ltd no nos p.o prof ref refs "
+    "resp s.c sp spp st subsp suppl tab var viz vol vs".split()
+)
+_LOOK_AROUND = 30
+
+
+@Language.component("chem_sentencizer", assigns=["token.is_sent_start", "doc.sents"])
+def chem_sentencizer(doc: Doc) -> Doc:
+    """Marks sentences by rule. A parsed Doc keeps its parser's."""
+    if len(doc) and not doc.has_annotation("DEP"):
+        starts = np.isin(doc.to_array("IDX"), list(_sentence_starts(doc.text)))
+        starts[0] = True
+        doc.from_array(["SENT_START"], np.where(starts, 1, -1).astype(np.int64).view(np.uint64))
+    return doc
+
+
+def _sentence_starts(text: str) -> Iterator[int]:
+    previous = 0
+    for gap in _GAP.finditer(text):
+        start, end = gap.span()
+        before, previous = text[max(previous, start - _LOOK_AROUND) : start], end
+        if before and end < len(text):
+            if gap_kind(gap[0]) == NEW_PASSAGE or _ends_sentence(before, text, end):
+                yield end
+
+
+def _ends_sentence(before: str, text: str, position: int) -> bool:
+    ending = None if before.isalnum() else _SENTENCE_END.search(before)
+    # NO and Ca are chemicals; No. and ca. are abbreviations.
+    if not ending or (
+        ending[1].lower() in _ABBREVIATIONS and ending[1] not in ("NO", "CO", "Ca", "Al")
+    ):
+        return False
+    after = text[position : position + _LOOK_AROUND].split()[0].lstrip("([\"'“‘")
+    is_plain_word = after.isascii() and after.islower() and not any(map(str.isdigit, after))
+    return not is_plain_word

@@ -1,0 +1,59 @@
+"""The `subtoken_chem` component."""
+
+import re
+from collections.abc import Iterator
+
+from spacy.language import Language
+from spacy.tokens import Doc
+
+from chemid_spacy.formats.article import CHEMICAL
+from chemid_spacy.lexicon.formulas import AMINO_ACIDS
+from chemid_spacy.pipes.entities import Found, add_entities, remove_entities
+
+_RESIDUE = "|".join(AMINO_ACIDS)
+_CHANGE = r"del|dup|ins|fs|Ter|Stop|X|\*|="
+# Each pattern matches a whole token, and its groups are the chemicals inside it.
+_TOKENS = tuple(
+    re.compile(rf"(?<![^\W_])(?:{pattern})(?![^\W_])")
+    for pattern in (
+        rf"({_RESIDUE})[-‐]?\d+(?:[-‐→>]?(?:delins)?({_RESIDUE})(?:fs(?:Ter|X|\*)?\d*)?)",
+        rf"({_RESIDUE})\d+(?:{_CHANGE})+\d*",
+        # One digit is more often a count or a name, as in His6 and Pro1.
+        rf"({_RESIDUE})[-‐]?\d{{2,5}}",
+        r"I(Na\+|K\+|Ca2\+|Cl[-−])",
+        r"([A-Z][a-z]{4,30})TM",
+        r"K[Mmid](?:app)?([A-Z]{3,5})",
+    )
+)
+_NEEDS_EVIDENCE = _TOKENS[-2:]
+
+
+@Language.component("subtoken_chem", assigns=["doc.ents"], retokenizes=True)
+def subtoken_chem(doc: Doc) -> Doc:
+    """Makes mentions of the chemicals inside Gly104Cys, Ser473, INa+, KmATP and LipofectamineTM."""
+    text = doc.text
+    chemicals = {e.start_char: e for e in doc.ents if e.label_ == CHEMICAL}
+    known = {text[start : entity.end_char] for start, entity in chemicals.items()}
+    found: dict[int, Found] = {}
+    wrong = {}
+    for token in _tokens(text, known):
+        parts = [token.span(group) for group in range(1, (token.lastindex or 0) + 1)]
+        inside = (chemicals[i] for i in range(*token.span()) if i in chemicals)
+        for entity in inside:
+            if entity.end_char <= token.end() and (entity.start_char, entity.end_char) not in parts:
+                wrong[entity.start_char] = entity
+        found |= {start: Found(start, end, None) for start, end in parts}
+    remove_entities(doc, wrong.values())
+    add_entities(doc, sorted(found.values()), text)
+    return doc
+
+
+def _tokens(text: str, known: set[str]) -> Iterator[re.Match[str]]:
+    """A brand or a substrate counts only if the tagger took it for a chemical somewhere."""
+    reached = set()
+    for pattern in _TOKENS:
+        for token in pattern.finditer(text):
+            is_supported = pattern not in _NEEDS_EVIDENCE or {token[0], token[1]} & known
+            if is_supported and token.start() not in reached:
+                reached.add(token.start())
+                yield token
