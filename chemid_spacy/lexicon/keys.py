@@ -6,12 +6,13 @@ from functools import lru_cache
 from chemid_spacy.lexicon.formulas import element_symbols
 from chemid_spacy.lexicon.spelling import fold_letters, plain
 
+MAX_NAME_LENGTH = 1000
 # Between two numbers, so that 1,2- is not 12-.
 NUMBER_BREAK = "_"
 _NUMBER_GAP = re.compile(r"(?<=\d)[^\w']+(?=\d)")
 # A prime marks another position: 2,4'- is not 2,4-. An apostrophe marks nothing.
 _IGNORED = re.compile(r"(?<=[^\W\d]{2})'|[^\w']")
-_PLURAL = re.compile(r"(?:(?<=[A-Z0-9])|(?<=[A-Za-z]{2}[a-rt-z]))s$|(?<=[A-Z]{6})S$")
+_PLURAL = re.compile(r"(?:(?<=.[A-Z0-9])|(?<=[A-Za-z]{2}[a-rt-z]))s$|(?<=[A-Z]{6})S$")
 _ANION = re.compile(r"-\W*$")
 _CODE_NUMBER = re.compile(r"\d\d")
 _PARTS = re.compile(r"\d+'*|[^\W\d]+")

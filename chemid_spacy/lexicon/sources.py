@@ -45,17 +45,12 @@ def read_chebi_names(folder: Path) -> dict[str, str]:
     return {entry["id"]: entry["name"] for entry in json.loads((folder / CHEBI).read_bytes())}
 
 
-def read_drugbank(folder: Path, namespace: str) -> list[tuple[str, str]]:
-    """Each DrugBank id with its NAME or its CHEBI number."""
-    return [(row[0], row[2]) for row in read_rows(folder / DRUGBANK) if row[1] == namespace]
-
-
 def read_xrefs(folder: Path) -> dict[str, dict[str, list[str]]]:
     """The ChEBI, CAS, PubChem and DrugBank ids of each MeSH id."""
     xrefs: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
     drugs = defaultdict(list)
-    for drug, chebi_number in read_drugbank(folder, "CHEBI"):
-        drugs[f"CHEBI:{chebi_number}"].append(drug)
+    for drug, database, number, _ in read_rows(folder / DRUGBANK):
+        drugs[f"{database}:{number}"].append(drug)
     for _, mesh_id, _, database, other_id, _ in read_rows(folder / CROSS_REFERENCES):
         if database == "CHEBI":
             xrefs[mesh_id]["chebi"].append(other_id)

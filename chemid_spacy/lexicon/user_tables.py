@@ -8,10 +8,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from chemid_spacy.formats.identifiers import as_kb_id, parse_ids
-from chemid_spacy.lexicon.keys import name_key
+from chemid_spacy.lexicon.keys import MAX_NAME_LENGTH, name_key
 from chemid_spacy.lexicon.vocabulary import Entry
 
-MAX_NAME_LENGTH = 1000
 _COLUMNS = ("name", "id", "preferred_name", "block")
 _YES, _NO = {"true", "yes", "1", "x"}, {"false", "no", "0", ""}
 
@@ -94,6 +93,7 @@ def _json_rows(path: Path, text: str) -> Iterator[Row]:
 
 def _table_rows(path: Path, text: str, required: tuple[str, ...]) -> Iterator[Row]:
     # Spreadsheets part a CSV's cells with semicolons where the decimal mark is a comma.
+    text = re.sub(r"^sep=.(?=\n)", "", text)
     first_line = text.lstrip().partition("\n")[0]
     marks = ",;\t" if path.suffix.lower() == ".csv" else "\t"
     reader = csv.reader(io.StringIO(text), delimiter=max(marks, key=first_line.count), strict=True)

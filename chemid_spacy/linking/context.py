@@ -11,6 +11,8 @@ from chemid_spacy.lexicon.keys import tidy
 from chemid_spacy.lexicon.spelling import fold_letters
 
 _OPENS_BRACKET = re.compile(r"[®™]?\s*[(\[]\s*")
+_REAL_WORD = re.compile(r"[^\W\d]{3}")
+_ASIDE = re.compile(r"\s\([^()]+\),?\s")
 _MARK = re.compile(r"\d{2,}|[α-ω]")
 _SHORT_FORM_PART = re.compile(r"[^\W_]+")
 
@@ -63,18 +65,20 @@ class Context:
 def _long_forms(text: str, spans: list[tuple[int, int]], definition: Definition) -> list[str]:
     """The mention that ends the definition, if it fits, and the words that the detector chose."""
     short, long = definition.short, text[definition.long_start : definition.long_end]
-    if not definition.aligned:
+    is_circular = long.endswith(f"-{short}")
+    if not definition.aligned or is_circular or not _REAL_WORD.search(long):
         return []
     index = bisect_left(spans, definition.long_end, key=lambda span: span[1])
-    mention = text[slice(*spans[index])] if index < len(spans) else ""
-    ends_in_mention = bool(mention) and spans[index][1] == definition.long_end
-    if ends_in_mention and len(mention) < len(long) and _spells_out(short, mention):
-        forms = [long, mention]
-    elif ends_in_mention and len(mention) > len(long):
-        forms = [mention, long]
-    else:
-        forms = [long]
-    return [tidy(form) for form in forms if ends_in_mention or _keeps_marks(short, form)]
+    if index == len(spans) or spans[index][1] != definition.long_end:
+        has_mention = index > 0 and spans[index - 1][1] > definition.long_start
+        is_credible = _keeps_marks(short, long) and (has_mention or short.isalnum())
+        return [tidy(long)] if is_credible else []
+    mention = text[slice(*spans[index])]
+    if len(mention) >= len(long):
+        return [tidy(mention), tidy(long)]
+    if _ASIDE.search(long[: -len(mention)]):
+        return [tidy(mention)]
+    return [tidy(long), tidy(mention)] if _spells_out(short, mention) else [tidy(long)]
 
 
 def _spells_out(short: str, long: str) -> bool:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from chemid_spacy.formats.identifiers import NIL, as_kb_id, parse_ids
 from chemid_spacy.lexicon.concepts import UNCURATED, Lexicon
-from chemid_spacy.lexicon.keys import is_plural, tidy
+from chemid_spacy.lexicon.keys import MAX_NAME_LENGTH, is_plural, tidy
 from chemid_spacy.lexicon.names import NameTable
 from chemid_spacy.lexicon.spelling import uninverted
 from chemid_spacy.linking.variants import split_isotope, variants
@@ -42,6 +42,8 @@ class Dictionary:
 
     def options(self, name: str) -> list[Option]:
         """What the name may stand for, the best attested first."""
+        if len(name) > MAX_NAME_LENGTH:
+            return []
         uncurated: list[Option] = []
         for options in filter(None, self._attempts(tidy(name))):
             if options[0].match != UNCURATED_NAME:

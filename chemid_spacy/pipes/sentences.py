@@ -13,8 +13,8 @@ _GAP = re.compile(r"\s+")
 # A full stop, with the quotes, brackets or citation numbers that may follow it.
 _SENTENCE_END = re.compile(r"([^\s(\[]*?)[.!?](?:[\"'”’)\]]*|(?<=[a-z)]\.)\[?\d[\d,–-]*\]?)$")
 _ABBREVIATIONS = frozenset(
-    "al approx ca cat cf co dr e.g eq eqs fig figs i.e i.m i.p i.v inc ltd no nos p.o prof ref refs "
-    "resp s.c sp spp st subsp suppl tab var viz vol vs".split()
+    "al approx ca cat cf co dr e.g eq eqs fig figs i.e i.m i.p i.v inc ltd no nos p.o prof ref "
+    "refs resp s.c sp spp st subsp suppl tab var viz vol vs".split()
 )
 _LOOK_AROUND = 30
 

@@ -15,7 +15,7 @@ MANIFEST = "manifest.json"
 
 
 class StoredComponent(ABC):
-    """A component with data. One that was added to a pipeline reads the shipped data on first use."""
+    """A component with data. One that is given none reads the shipped data on first use."""
 
     name: str
     factory: str

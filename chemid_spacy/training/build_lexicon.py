@@ -31,18 +31,14 @@ def build_lexicon(assets: Path, output: Path) -> None:
 
 
 def _cross_referenced_names(tables: Path, concepts: list[Concept]) -> Iterator[Name]:
-    names = sources.read_chebi_names(tables) | dict(sources.read_drugbank(tables, "NAME"))
+    names = sources.read_chebi_names(tables)
     by_compound = {
         row[1]: f"CHEBI:{row[0]}" for row in sources.read_rows(tables / sources.CHEBI_COMPOUNDS)
     }
     listed = {key_of(name) for concept in concepts for name in (concept.name, *concept.synonyms)}
     for concept in concepts:
         same_compound = [by_compound.get(i, "") for i in concept.xrefs.get("pubchem", ())]
-        for other in (
-            *concept.xrefs.get("chebi", ()),
-            *concept.xrefs.get("drugbank", ()),
-            *same_compound,
-        ):
+        for other in (*concept.xrefs.get("chebi", ()), *same_compound):
             if other in names and key_of(names[other]) not in listed:
                 yield Name(names[other], concept.id, CROSS_REFERENCED)
 
@@ -60,8 +56,8 @@ def _pubchem_names(tables: Path, concepts: list[Concept], curated: list[Name]) -
         concept_id = (
             listed.get(key_of(names[0])) or by_xref.get(compound) or by_xref.get(cas_number)
         )
-        for name in filter(_is_distinctive, names) if concept_id else ():
-            if key_of(name) not in listed:
+        for name in names:
+            if concept_id and _is_distinctive(name) and key_of(name) not in listed:
                 found[key_of(name)].setdefault(concept_id, name)
     for meanings in found.values():
         if len(meanings) == 1:

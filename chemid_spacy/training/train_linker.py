@@ -1,4 +1,4 @@
-"""Train the linker, and cross-validate it with each article's own mentions out of the dictionary."""
+"""Train the linker, and cross-validate it with each article's own aliases left out."""
 
 from collections import defaultdict
 from collections.abc import Iterator

@@ -1,0 +1,49 @@
+import pytest
+import spacy
+from hypothesis import settings
+
+from chemid_spacy.pipes.entities import Found, add_entities
+
+settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
+settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session")
+def shipped():
+    """The trained pipeline. Tests must not change it."""
+    return spacy.load("en_chemid")
+
+
+@pytest.fixture(scope="session")
+def blank():
+    return spacy.blank("en", config={"nlp": {"tokenizer": {"@tokenizers": "chemid.Tokenizer.v1"}}})
+
+
+@pytest.fixture(scope="session")
+def marked(blank):
+    """Make a Doc from text in which each entity stands in braces."""
+
+    def make(source, nlp=blank):
+        text, found = "", []
+        for index, part in enumerate(source.replace("}", "{").split("{")):
+            if index % 2:
+                found.append(Found(len(text), len(text) + len(part), 0.9))
+            text += part
+        doc = nlp.make_doc(text)
+        add_entities(doc, found, text)
+        return doc
+
+    return make
+
+
+@pytest.fixture(scope="session")
+def show():
+    """Write a Doc back with each entity in braces."""
+
+    def write(doc):
+        text = doc.text
+        for e in reversed(doc.ents):
+            text = f"{text[: e.start_char]}{{{e.text}}}{text[e.end_char :]}"
+        return text
+
+    return write

@@ -1,0 +1,27 @@
+import pytest
+
+from chemid_spacy.lexicon.abbreviations import find_definitions
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (
+            "We gave retinoic acid (RA) or folic acid (FA).",
+            {"RA": "retinoic acid", "FA": "folic acid"},
+        ),
+        ("THF (tetrahydrofuran) was dried.", {"THF": "tetrahydrofuran"}),
+        ("Films of methyl methacrylate (MMA) cracked.", {"MMA": "methyl methacrylate"}),
+        ("They ate quercetin (QUE; Wu et al., 2011).", {"QUE": "quercetin"}),
+        ("Soil held polychlorinated biphenyls (PCBs).", {"PCBs": "polychlorinated biphenyls"}),
+        (
+            "Abbreviations: GA, gallic acid; TA: tannic acid.",
+            {"GA": "gallic acid", "TA": "tannic acid"},
+        ),
+        ("Growth fell (p < 0.05) in rats (n = 6).", {}),
+    ],
+)
+def test_definitions(text, expected):
+    found = find_definitions(text)
+    assert {d.short: text[d.long_start : d.long_end] for d in found if d.aligned} == expected
+    assert all(text.startswith(d.short, d.short_start) for d in found)

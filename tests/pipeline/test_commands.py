@@ -1,0 +1,58 @@
+"""The commands, with the shipped pipeline."""
+
+import json
+from pathlib import Path
+
+import pytest
+from typer.testing import CliRunner
+
+from chemid_spacy.cli.main import app
+
+SAMPLE = Path(__file__).parents[2] / "samples/article.txt"
+
+
+@pytest.fixture
+def chemid(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return lambda *words, stdin=None: CliRunner().invoke(app, words, stdin, catch_exceptions=False)
+
+
+def test_tags_the_sample_article(chemid):
+    article = json.loads(chemid("tag", str(SAMPLE), "--to", "jsonl").stdout)
+    links = {mention["text"]: mention["ids"] for mention in article["mentions"]}
+    assert links["NAC"] == links["N-acetylcysteine"] == ["MESH:D000111"]
+    assert "catalase" not in links
+
+
+def test_link_prints_a_table_whose_cells_stay_text(chemid):
+    rows = [line.split("\t") for line in chemid("link", "aspirin", "=1+1").stdout.splitlines()]
+    assert [row[:3] for row in rows] == [
+        ["text", "ids", "name"],
+        ["aspirin", "MESH:D001241", "Aspirin"],
+        ["'=1+1", "", ""],
+    ]
+
+
+def test_link_reads_standard_input(chemid):
+    lines = chemid(
+        "link", "--json", stdin="\ufeffNaCl\r\n\r\nurea\r\n".encode()
+    ).stdout.splitlines()
+    assert [json.loads(line)["ids"] for line in lines] == [["MESH:D012965"], ["MESH:D014508"]]
+    refused = chemid("link", stdin=b"caf\xe9ine")
+    assert refused.exit_code == 2 and "not UTF-8" in refused.stderr
+
+
+def test_a_curators_corrections_apply(chemid):
+    Path("fix.jsonl").write_text('{"name": "urea", "block": true}\n{"name": "zinc", "id": "X:1"}\n')
+    options = ("--to", "jsonl", "--vocabulary", "fix.jsonl")
+    result = chemid("tag", *options, stdin="We added urea and zinc.")
+    assert [(m["text"], m["ids"]) for m in json.loads(result.stdout)["mentions"]] == [
+        ("zinc", ["X:1"])
+    ]
+
+
+def test_customize_saves_a_pipeline_and_replaces_nothing(chemid):
+    Path("ctd.csv").write_text("# ChemicalName,ChemicalID\nzorbinib,MESH:C900003\n")
+    assert chemid("customize", "mine", "--lexicon", "ctd.csv").exit_code == 0
+    assert "MESH:C900003" in chemid("link", "zorbinib", "--model", "mine").stdout
+    assert "already exists" in chemid("customize", "mine").stderr

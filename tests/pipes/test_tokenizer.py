@@ -1,0 +1,22 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+
+@pytest.mark.parametrize(
+    ("text", "tokens"),
+    [
+        ("cisplatin-induced", ["cisplatin", "-", "induced"]),
+        ("Gly104Cys", ["Gly", "104", "Cys"]),
+        ("[3H]thymidine/BSA", ["[", "3", "H", "]", "thymidine", "/", "BSA"]),
+        ("ofγ-PGA", ["of", "γ", "-", "PGA"]),
+        ("tetra\u00adhydro\u00adfuran", ["tetra\u00adhydro\u00adfuran"]),
+    ],
+)
+def test_splits_where_names_begin_and_end(blank, text, tokens):
+    assert [token.text for token in blank(text)] == tokens
+
+
+@given(st.text())
+def test_keeps_any_text_unchanged(blank, text):
+    assert blank(text).text == text

@@ -1,0 +1,41 @@
+import numpy as np
+from hypothesis import given
+from hypothesis import strategies as st
+
+from chemid_spacy.lexicon.words import split_words
+from chemid_spacy.tagging.bio import decode
+from chemid_spacy.tagging.windows import cut_tagged, predict_rows, softmax
+
+OUT, BEGIN, INSIDE = [0.98, 0.01, 0.01], [0.1, 0.8, 0.1], [0.1, 0.2, 0.7]
+
+
+def spans(text, *probabilities):
+    return [text[s.start : s.end] for s in decode(split_words(text), np.array(probabilities))]
+
+
+def test_a_mention_cannot_begin_with_inside():
+    assert spans("in oleic acid", OUT, INSIDE, INSIDE) == ["oleic acid"]
+
+
+def test_neighbouring_mentions_stay_apart():
+    assert spans("zinc iron", BEGIN, BEGIN) == ["zinc", "iron"]
+
+
+def test_a_blank_line_ends_a_mention_and_a_line_break_does_not():
+    assert spans("oleic\n\nacid", BEGIN, INSIDE) == ["oleic", "acid"]
+    assert spans("oleic\r\nacid", BEGIN, INSIDE) == ["oleic\r\nacid"]
+
+
+@given(st.integers(1, 200), st.integers(1, 14))
+def test_windows_give_every_row_its_own_prediction(length, stride):
+    rows = np.arange(length, dtype=np.int32)[:, None]
+
+    def network(windows):
+        return np.concatenate([windows % 3, windows % 5], axis=-1).astype(np.float32)
+
+    predicted = predict_rows(network, rows, np.zeros((2, 1), np.int32), 16, stride)
+    np.testing.assert_allclose(predicted, softmax(network(rows)), rtol=1e-4)
+
+
+def test_training_windows_hold_every_row():
+    assert set(cut_tagged(np.arange(23)[:, None], 5, offset=3).ravel()) == set(range(23))

@@ -1,0 +1,68 @@
+from pathlib import Path
+
+import pytest
+import spacy
+from spacy.cli.train import train
+
+from chemid_spacy.training import corpora
+from chemid_spacy.training.convert import convert
+
+CONFIG = Path(__file__).parents[2] / "configs/tagger.cfg"
+
+
+@pytest.fixture(scope="module")
+def work(assets, tmp_path_factory):
+    """A toy tagger, trained on the smoke corpus by `spacy train`."""
+    from chemid_spacy.training.build_knowledge import build_knowledge
+    from chemid_spacy.training.toy_encoder import write_toy_encoder
+
+    work = tmp_path_factory.mktemp("work")
+    build_knowledge(assets / "lexicon", work / "knowledge.npz")
+    convert(assets, work)
+    write_toy_encoder(
+        work / "encoder", " ".join(a.text for a in corpora.read_nlm_chem(assets).train)
+    )
+    run(work, "first", 150, {"paths.knowledge": str(work / "knowledge.npz")})
+    return work
+
+
+def run(work, name, steps, overrides):
+    settings = {
+        "paths.train": str(work / "nlm-chem-train.spacy"),
+        "paths.dev": str(work / "nlm-chem-dev.spacy"),
+        "components.chem_ner.model.name": str(work / "encoder"),
+        "training.max_steps": steps,
+        "training.batcher.size": 2,
+        "training.optimizer.learn_rate.initial_rate": 0.003,
+    }
+    train(CONFIG, work / name, overrides=settings | overrides)
+    return spacy.load(work / name / "model-last").get_pipe("chem_ner").model
+
+
+def test_the_tagger_learns_and_int8_keeps_what_it_learned(work, blank):
+    from chemid_spacy.training.export import export
+
+    text = "Runners took aspirin or caffeine before a race."
+    trained = spacy.load(work / "first/model-last")
+    assert [e.text for e in trained(text).ents] == ["aspirin", "caffeine"]
+    export(work / "first/model-last", work / "int8")
+    exported = blank.create_pipe("chem_ner").from_disk(work / "int8")
+    assert [e.text for e in exported(blank(text)).ents] == ["aspirin", "caffeine"]
+    with pytest.raises(ValueError, match="saved model is a chemid_transformer network"):
+        exported.from_disk(work / "first/model-last/chem_ner")
+
+
+def test_transfer_keeps_the_encoder_and_resets_the_output_layer(work):
+    first = spacy.load(work / "first/model-last").get_pipe("chem_ner").model
+    overrides = {
+        "paths.transfer_from": str(work / "first/model-last/chem_ner"),
+        "training.optimizer.learn_rate.initial_rate": 0.0,
+        "system.seed": 1,
+    }
+    second = run(work, "second", 1, overrides)
+    assert second.tagger_layers.features.weight.equal(first.tagger_layers.features.weight)
+    assert all(
+        a.equal(b)
+        for a, b in zip(first.encoder.parameters(), second.encoder.parameters(), strict=True)
+    )
+    assert not second.tagger_layers.head.weight.equal(first.tagger_layers.head.weight)
