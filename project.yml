@@ -77,7 +77,7 @@ commands:
       - >-
         python -m spacy train configs/tagger.cfg --output training/finetune --gpu-id ${vars.gpu}
         --paths.train corpus/docs/nlm-chem-train.spacy --paths.dev corpus/docs/nlm-chem-dev.spacy
-        --paths.transfer_from training/pretrain/model-last/chem_ner
+        --paths.transfer_from training/pretrain/model-last/chem_ner --corpora.train.scrambling 0.3
         --components.chem_ner.model.name "${vars.encoder}" --training.max_steps ${vars.finetune_steps}
     deps:
       - configs/tagger.cfg

@@ -8,7 +8,7 @@ from collections.abc import Container, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 from lxml import etree
 
@@ -130,7 +130,7 @@ def _ctd_concepts(path: Path, delimiter: str) -> Iterator[Concept]:
             )
 
 
-def _quoting(delimiter: str) -> int:
+def _quoting(delimiter: str) -> Any:
     return csv.QUOTE_NONE if delimiter == "\t" else csv.QUOTE_MINIMAL
 
 

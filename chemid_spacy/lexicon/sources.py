@@ -60,7 +60,10 @@ def read_xrefs(folder: Path) -> dict[str, dict[str, list[str]]]:
         xrefs[mesh_id]["cas"].append(cas_number)
     for compound, mesh_id in read_rows(folder / PUBCHEM):
         xrefs[mesh_id]["pubchem"].append(compound)
-    return {mesh_id: dict(ids) for mesh_id, ids in xrefs.items()}
+    return {
+        mesh_id: {database: list(dict.fromkeys(ids)) for database, ids in by_database.items()}
+        for mesh_id, by_database in xrefs.items()
+    }
 
 
 def read_pubchem_names(folder: Path) -> Iterator[tuple[str, str, list[str]]]:

@@ -2,9 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 from spacy.tokens import Doc, Span
 
 from chemid_spacy.formats.article import CHEMICAL
@@ -66,7 +67,7 @@ def remove_entities(doc: Doc, entities: Iterable[Span]) -> None:
     doc.set_ents([], outside=removed, default="unmodified")
 
 
-def _extension_keys(span: Span) -> list[tuple[object, ...]]:
+def _extension_keys(span: Span) -> list[Any]:
     """Where spaCy keeps this span's extension values in `doc.user_data`."""
     return [span._._get_key(name) for name in SPAN_EXTENSIONS]
 
@@ -101,4 +102,10 @@ def _split_tokens(doc: Doc, edges: set[int]) -> None:
     # Splitting rewrites sentence starts, which only a parse would restore.
     if not is_parsed:
         values = [(1 if token.idx in sentence_starts else -1) * has_sentences for token in doc]
-        doc.from_array(["SENT_START"], np.array(values, dtype=np.int64).view(np.uint64))
+        set_sentence_starts(doc, values)
+
+
+def set_sentence_starts(doc: Doc, values: ArrayLike) -> None:
+    """Set all at once, since each `token.is_sent_start = ...` scans the whole Doc."""
+    column: Any = np.asarray(values, dtype=np.int64).view(np.uint64)
+    doc.from_array(["SENT_START"], column)

@@ -143,7 +143,7 @@ class HybridLinker(StoredComponent):
     def _names(self, links: Iterable[Link]) -> dict[str, str]:
         """The preferred name of each id and of each list of ids."""
         kb_ids = {kb_id for link in links for kb_id, _ in link.candidates}
-        names = {}
+        names: dict[str, str] = {}
         for kb_id in sorted(kb_ids):
             parts = {part: self._name(part) for part in parse_ids(kb_id)}
             names |= {**parts, kb_id: "; ".join(parts.values())}

@@ -8,6 +8,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from chemid_spacy.lexicon.words import NEW_PASSAGE, gap_kind
+from chemid_spacy.pipes.entities import set_sentence_starts
 
 _GAP = re.compile(r"\s+")
 # A full stop, with the quotes, brackets or citation numbers that may follow it.
@@ -25,7 +26,7 @@ def chem_sentencizer(doc: Doc) -> Doc:
     if len(doc) and not doc.has_annotation("DEP"):
         starts = np.isin(doc.to_array("IDX"), list(_sentence_starts(doc.text)))
         starts[0] = True
-        doc.from_array(["SENT_START"], np.where(starts, 1, -1).astype(np.int64).view(np.uint64))
+        set_sentence_starts(doc, np.where(starts, 1, -1))
     return doc
 
 

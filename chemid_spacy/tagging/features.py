@@ -15,6 +15,8 @@ from chemid_spacy.lexicon.words import GLUED, Words, word_texts
 
 _N_SHAPES = 12
 _N_PLACES = 4
+# SHORT_FORM values from here on have a long form whose letters fit.
+FIRST_ALIGNED = 1 + _N_PLACES
 
 # The columns of a word's row. Zero always means "nothing known".
 (

@@ -1,6 +1,7 @@
 """Score the assembled pipeline."""
 
 from pathlib import Path
+from typing import Any
 
 import spacy
 import srsly
@@ -17,7 +18,7 @@ def evaluate(pipeline: Path, assets: Path, metrics: Path) -> None:
     nlp = spacy.load(pipeline)
     component = linker_of(nlp)
     test = read_annotated_bioc(assets / corpora.NLM_CHEM_TEST)
-    report = {
+    report: dict[str, Any] = {
         # The linker holds the dev articles' aliases, so dev measures spans alone.
         "dev_span_f1_by_vote_threshold": sweep_vote(nlp, corpora.read_nlm_chem(assets).dev),
         "nlm_chem_test": score_pipeline(nlp, test),

@@ -12,13 +12,15 @@ from spacy.util import registry
 
 from chemid_spacy.pipes.chem_ner import WINDOW_KEY, ChemNer
 from chemid_spacy.tagging.windows import cut_tagged
-from chemid_spacy.training.augment import drop_lexicon_features
+from chemid_spacy.training.augment import drop_lexicon_features, scramble_short_forms
 
 Reader = Callable[[Language], Iterator[Example]]
 
 
 @registry.readers("chemid.Windows.v1")
-def create_window_reader(path: str, seed: int = 0, lexicon_dropout: float = 0.0) -> Reader:
+def create_window_reader(
+    path: str, seed: int = 0, lexicon_dropout: float = 0.0, scrambling: float = 0.0
+) -> Reader:
     """An endless stream of shuffled windows, cut afresh each epoch.
 
     Features are worked out on whole articles first, so that a window knows
@@ -35,6 +37,8 @@ def create_window_reader(path: str, seed: int = 0, lexicon_dropout: float = 0.0)
         while True:
             rows = np.concatenate([articles[i] for i in random.permutation(len(articles))])
             drop_lexicon_features(rows, lexicon_dropout, random)
+            if scrambling:
+                scramble_short_forms(rows, scrambling, random)
             for window in random.permutation(cut_tagged(rows, width, int(random.integers(width)))):
                 doc = Doc(nlp.vocab, words=["window"], user_data={WINDOW_KEY: window})
                 yield Example(Doc(nlp.vocab, words=["window"]), doc)

@@ -2,9 +2,10 @@
 
 import string
 from pathlib import Path
+from typing import Any
 
 import torch
-from transformers import BertConfig, BertModel, BertTokenizerFast
+from transformers import BertConfig, BertModel, BertTokenizer
 
 
 def write_toy_encoder(folder: Path, text: str) -> None:
@@ -15,9 +16,9 @@ def write_toy_encoder(folder: Path, text: str) -> None:
         ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *letters, *string.punctuation, *words]
         + [f"##{letter}" for letter in letters]
     )
-    BertTokenizerFast({piece: i for i, piece in enumerate(pieces)}).save_pretrained(folder)
+    BertTokenizer({piece: i for i, piece in enumerate(pieces)}).save_pretrained(folder)
     torch.manual_seed(0)
-    settings = {"num_hidden_layers": 1, "num_attention_heads": 2, "intermediate_size": 64}
+    settings: dict[str, Any] = {"num_hidden_layers": 1, "num_attention_heads": 2, "intermediate_size": 64}
     BertModel(BertConfig(vocab_size=len(pieces), hidden_size=32, **settings)).save_pretrained(
         folder
     )

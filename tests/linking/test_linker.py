@@ -44,7 +44,7 @@ def test_the_article_says_what_a_short_form_means(links, source, name, kb_id):
         ("Sr²⁺", "D013324"),
         ("[3H]ouabain", "D010042,D014316"),
         ("crizotinib", "D000077547"),
-        ("fluoxetin", "D005473"),
+        ("fluoxitine", "D005473"),
         ("ZQW-88417", "NIL"),
     ],
 )
@@ -82,7 +82,7 @@ def test_other_chemicals_settle_an_ambiguous_name(other, kb_id):
 
 
 def test_a_link_explains_itself(linker, marked):
-    known, short, misspelled = linker(marked("{Curcumin} ({CUR}) and {fluoxetin}")).ents
+    known, short, misspelled = linker(marked("{Curcumin} ({CUR}) and {fluoxitine}")).ents
     assert [e._.link_stage for e in (known, short, misspelled)] == [
         "dictionary",
         "abbreviation",
@@ -96,7 +96,7 @@ def test_a_link_explains_itself(linker, marked):
 
 def test_a_link_below_the_threshold_is_nil_and_keeps_its_candidates(linker, marked):
     linker.threshold = 1.0
-    (entity,) = linker(marked("{fluoxetin}")).ents
+    (entity,) = linker(marked("{fluoxitine}")).ents
     assert (entity.kb_id_, entity._.chem_name) == ("NIL", None)
     assert entity._.kb_ents[0][0] == "MESH:D005473"
 

@@ -15,7 +15,7 @@ from spacy.tokens import DocBin
 TEXTS = [
     "Rats received curcumin (CUR) in 0.9% NaCl. CUR lowered the Gly104Cys signal.",
     "",
-    "Fluoxetin and dopamine were dissolved in DMSO.\n\nNothing else was added. " * 30,
+    "Fluoxitine and dopamine were dissolved in DMSO.\n\nNothing else was added. " * 30,
     " \n ",
     "No drug was given.",
 ]
