@@ -5,7 +5,9 @@ import sys
 
 import typer
 
+from chemid_spacy.cli.customize import customize
 from chemid_spacy.cli.evaluate import evaluate
+from chemid_spacy.cli.link import link
 from chemid_spacy.cli.tag import tag
 
 app = typer.Typer(
@@ -17,6 +19,8 @@ app = typer.Typer(
 )
 app.command()(tag)
 app.command()(evaluate)
+app.command()(link)
+app.command()(customize)
 
 
 def main() -> None:
