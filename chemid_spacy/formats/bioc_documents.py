@@ -219,10 +219,15 @@ def _annotation(raw: Any) -> Node:
 
 def _relation(raw: Any) -> Node:
     nodes = [
-        {"refid": field(node, "refid", str), "role": field(node, "role", str, "")}
+        {"refid": _refid(node), "role": field(node, "role", str, "")}
         for node in field(raw, "nodes", list, [])
     ]
     return _named(raw) | {"nodes": nodes}
+
+
+def _refid(node: Any) -> str:
+    is_number = isinstance(node, dict) and isinstance(node.get("refid"), int)
+    return str(field(node, "refid", int if is_number else str))
 
 
 def _named(raw: Node) -> Node:

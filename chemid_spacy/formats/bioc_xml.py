@@ -30,7 +30,7 @@ _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 def node_of(element: etree._Element) -> Node:
-    tag = etree.QName(element).localname
+    tag = element.tag.rpartition("}")[2]
     node: Node = {name: element.get(name, "") for name in _ATTRIBUTES.get(tag, ())}
     for name in _CHILDREN.get(tag, ()):
         children = element.findall(f"{{*}}{name}")

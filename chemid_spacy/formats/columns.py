@@ -7,10 +7,17 @@ from chemid_spacy.formats.plain_text import text_article
 from chemid_spacy.formats.records import InputError, field
 
 _ID_COLUMNS = ("id", "pmid", "pmcid", "doi")
+# As in the exports of Web of Science, Scopus and Europe PMC.
+_SYNONYMS = {
+    "article title": "title",
+    "abstracttext": "abstract",
+    "pubmed id": "pmid",
+}
 
 
 def folded(name: str) -> str:
-    return name.strip().casefold()
+    name = name.strip().casefold()
+    return _SYNONYMS.get(name, name)
 
 
 def text_columns(names: Iterable[str], text_column: str | None) -> list[str]:
@@ -33,8 +40,14 @@ def row_article(row: Mapping[str, object], default_id: str, text_column: str | N
     if not columns:
         raise no_text_column(row, text_column)
     cells = {folded(name): value for name, value in row.items()}
-    ids = (str(cells[name]).strip() for name in _ID_COLUMNS if cells.get(name) is not None)
+    ids = (_id(name, cells[name]) for name in _ID_COLUMNS if cells.get(name) is not None)
     article_id = next(filter(None, ids), default_id)
     if columns[-1] == "abstract":
         return article_from(article_id, [(field(cells, c, str, ""), c.upper()) for c in columns])
     return text_article(article_id, field(cells, columns[0], str))
+
+
+def _id(column: str, value: object) -> str:
+    text = str(value).strip()
+    # pandas writes whole numbers as `123.0` once their column has a gap.
+    return text.removesuffix(".0") if column == "pmid" else text

@@ -7,12 +7,13 @@ from dataclasses import replace
 from lxml import etree
 
 from chemid_spacy.formats.article import REFERENCES, Article, article_from
-from chemid_spacy.formats.markup import SEAM, finished, inline_text, tail_of, text_of
+from chemid_spacy.formats.markup import SEAM, finished, head_of, inline_text, tail_of, text_of
 from chemid_spacy.formats.records import InputError
 from chemid_spacy.formats.sections import section_of
 
 _SECTIONS = {
     "abstract": "ABSTRACT",
+    "trans-abstract": "ABSTRACT",
     "fig": "FIG",
     "fig-group": "FIG",
     "table-wrap": "TABLE",
@@ -32,17 +33,18 @@ _BLOCKS = set(_SECTIONS) | set(
     "app-group chem-struct-wrap disp-formula-group preformat code attrib graphic media "
     "tgroup thead tbody tfoot tr th td row entry table-wrap-foot ref".split()
 )
+_META = "(front/article-meta | front-stub)"
+_TITLES = f"{_META}/title-group/*[self::article-title or self::subtitle]"
 _PARTS = (
-    "(. | sub-article | response)/body | back | floats-group | floats-wrap"
-    " | (front/article-meta | sub-article/front-stub)/abstract"
+    f"{_META}/abstract | {_META}/trans-abstract[lang('en')]"
+    " | body | back | floats-group | floats-wrap"
 )
-_TITLES = "front/article-meta/title-group/*[self::article-title or self::subtitle]"
 _FOOTNOTE_LETTERS = re.compile(r"[a-h](?:, ?[a-h])*")
 
 
 def jats_article(root: etree._Element, default_id: str) -> Article:
     parts = [part for title in root.xpath(_TITLES) for part in _passages(title, "TITLE")]
-    parts += [part for element in root.xpath(_PARTS) for part in _passages(element, "")]
+    parts += _contents(root)
     article = article_from(_article_id(root) or default_id, parts)
     if not article.text:
         raise InputError("an <article> with no JATS title, abstract or body")
@@ -50,6 +52,16 @@ def jats_article(root: etree._Element, default_id: str) -> Article:
         # PMC leaves the body out where the publisher forbids downloading it.
         return replace(article, warnings=("the file holds no full text",))
     return article
+
+
+def _contents(article: etree._Element) -> Iterator[tuple[str, str]]:
+    for element in article.xpath(_PARTS):
+        yield from _passages(element, "")
+    # Meeting abstracts, translations and peer reviews.
+    for inner in article.xpath("sub-article | response"):
+        for title in inner.xpath(_TITLES):
+            yield from _passages(title, "")
+        yield from _contents(inner)
 
 
 def _article_id(root: etree._Element) -> str:
@@ -62,13 +74,13 @@ def _article_id(root: etree._Element) -> str:
 
 def _passages(element: etree._Element, section: str) -> Iterator[tuple[str, str]]:
     section = _section(element, section)
-    run = [element.text or ""]
+    run = [head_of(element)]
     for child in element:
         if child.tag == "label" and element.tag not in ("fig", "table-wrap"):
             pass
         elif child.tag == "alternatives" and child.find("table") is not None:
             yield from _passages(child.find("table"), section)
-        elif child.tag in _BLOCKS:
+        elif child.tag in _BLOCKS or _holds_paragraphs(child):
             yield finished("".join(run)), section
             yield from _passages(child, section)
             run = []
@@ -87,6 +99,10 @@ def _section(element: etree._Element, outer: str) -> str:
         declared = element.get("sec-type", "").partition("|")[0]
         return section_of(text_of(element.find("title"))) or section_of(declared)
     return _SECTIONS.get(element.tag, outer)
+
+
+def _holds_paragraphs(element: etree._Element) -> bool:
+    return element.tag != "permissions" and element.find("p") is not None
 
 
 def _is_footnote_mark(element: etree._Element) -> bool:

@@ -113,15 +113,24 @@ def _article(record: object, collection: Node, default_id: str, text_column: str
     if "passages" in record:
         return bioc_article(record, collection_header(collection), default_id)
     article = row_article(record, default_id, text_column)
-    mentions, warnings = [], []
-    for item in field(record, "mentions", list, []):
-        start, end = field(item, "start", int), field(item, "end", int)
-        if not 0 <= start < end <= len(article.text):
-            warnings.append(f"annotation from {start} to {end} is outside the text")
-            continue
-        found = article.text[start:end]
-        if field(item, "text", str, found) != found:
-            warnings.append(misplaced(item["text"], start, found))
-        ids = parse_ids(",".join(map(str, field(item, "ids", list, []))))
-        mentions.append(Mention(start, end, CHEMICAL, ids, item.get("name"), item.get("score")))
+    mentions: list[Mention] = []
+    warnings: list[str] = []
+    # Another program's `mentions` may be of any shape, and the text is still good to tag.
+    listed = record.get("mentions")
+    for item in listed if isinstance(listed, list) else ():
+        try:
+            mentions.append(_mention(item, article.text, warnings))
+        except InputError as error:
+            warnings.append(f"annotation left out: {error}")
     return replace(article, mentions=tuple(mentions), warnings=tuple(warnings))
+
+
+def _mention(item: Any, text: str, warnings: list[str]) -> Mention:
+    start, end = field(item, "start", int), field(item, "end", int)
+    if not 0 <= start < end <= len(text):
+        raise InputError(f"{start} to {end} is outside the text")
+    found = text[start:end]
+    if field(item, "text", str, found) != found:
+        warnings.append(misplaced(item["text"], start, found))
+    ids = parse_ids(",".join(map(str, field(item, "ids", list, []))))
+    return Mention(start, end, CHEMICAL, ids, item.get("name"), item.get("score"))

@@ -10,17 +10,26 @@ SEAM = "\0"
 
 _STYLES = set(
     "b i u bold italic underline overline sc sub sup inf roman monospace sans-serif strike "
-    "fixed-case named-content styled-content abbrev chem-struct private-char x".split()
+    "fixed-case named-content styled-content abbrev chem-struct private-char x target "
+    "milestone-start milestone-end underline-start underline-end overline-start "
+    "overline-end".split()
 )
+# Journals draw a double bond as a picture, whose source holds text of its own.
+_PICTURES = {"svg", "glyph-data"}
 _FORMULAS = {"inline-formula", "disp-formula", "DispFormula", "alternatives"}
 _UNREAD = set(
     "alt-text long-desc object-id permissions index-term annotation annotation-xml mphantom "
     "sec-meta".split()
 )
-_TOUCHING = re.compile(r"(?<=[\w)+])\0+(?=\w)")
+_TOUCHING = re.compile(r"(?<=[\w)\]+−])\0+(?=\w)")
 _INVISIBLE = re.compile("[\0\u00ad\u200b\u2060-\u2064]")
 _XML_SPACE = re.compile(r"[ \t\r\n]+")
-_TEX_SYNTAX = re.compile(r"\\([a-zA-Z]+)\s*|\\.|\s*[_^{}$]\s*")
+_TEX_SYNTAX = re.compile(r"\\([a-zA-Z]+)\s*|\\(.)|\s*[_^{}$]\s*|~")
+# HTML's names serve for the other commands, but mean something else for these.
+_TEX_SIGNS = {"cdot": "·", "circ": "°", "quad": " ", "qquad": " ", "dot": "", "tilde": ""}
+_TEX_ESCAPES = dict.fromkeys(" ;:\\", " ") | {sign: sign for sign in "%&{}#"}
+_FORMULA_PART = re.compile(r"[A-Z][A-Za-z]{0,3}")
+_OXYGEN = re.compile(r"O\b")
 
 
 def text_of(element: etree._Element | None) -> str:
@@ -37,13 +46,15 @@ def inline_text(element: etree._Element) -> str:
         return ""
     if tag in ("break", "br"):
         return " "
+    if tag in _PICTURES:
+        return SEAM
     if tag == "math":
         return _math_text(element)
     if tag == "tex-math":
         return _tex_text(element.text or "")
     if tag == "alternatives":
         return "".join(inline_text(child) for child in _best_alternative(element))
-    parts = [element.text or ""]
+    parts = [head_of(element)]
     for child in element:
         is_repeat = child.tag == "tex-math" and element.find("math") is not None
         parts += ["" if is_repeat else inline_text(child), tail_of(child)]
@@ -52,11 +63,28 @@ def inline_text(element: etree._Element) -> str:
     return "".join(parts) if tag in _STYLES else f"{SEAM}{''.join(parts)}{SEAM}"
 
 
+def head_of(element: etree._Element) -> str:
+    return _before(next(iter(element), None), element.text or "")
+
+
 def tail_of(element: etree._Element) -> str:
-    """Indenting a file puts a line break between `<bold>CO</bold>` and `<sub>2</sub>`."""
-    tail, following = element.tail or "", element.getnext()
-    is_indent = tail.isspace() and "\n" in tail
-    return "" if is_indent and following is not None and following.tag == "sub" else tail
+    """Indenting a file puts line breaks around each `<sub>` of a formula."""
+    following = element.getnext()
+    tail = _before(following, element.tail or "")
+    rest = tail.lstrip()
+    if element.tag == "sub" and "\n" in tail.removesuffix(rest):
+        if _OXYGEN.match(rest) or (_is_subscript(following) and _FORMULA_PART.fullmatch(rest)):
+            return rest
+    return tail
+
+
+def _before(following: etree._Element | None, text: str) -> str:
+    rest = text.rstrip()
+    return rest if _is_subscript(following) and "\n" in text[len(rest) :] else text
+
+
+def _is_subscript(element: etree._Element | None) -> bool:
+    return element is not None and element.tag == "sub"
 
 
 def _best_alternative(alternatives: etree._Element) -> list[etree._Element]:
@@ -76,7 +104,8 @@ def _math_text(element: etree._Element) -> str:
         split = element.index(marker)
         parts = parts[split:] + parts[:split]
     if tag == "mfenced":
-        return element.get("open", "(") + ",".join(parts) + element.get("close", ")")
+        inside = element.get("separators", ",").strip()[:1].join(parts)
+        return element.get("open", "(") + inside + element.get("close", ")")
     own = element.text or ""
     separator = {"mfrac": "/", "mtable": " ", "mtr": " "}.get(tag, "")
     return (own if tag == "mtext" else own.strip(" \t\r\n")) + separator.join(parts)
@@ -85,4 +114,13 @@ def _math_text(element: etree._Element) -> str:
 def _tex_text(source: str) -> str:
     """Enough for a formula such as `\\mathrm{H_2O_2}` or `\\alpha`."""
     body = source.rpartition(r"\begin{document}")[2].partition(r"\end{document}")[0]
-    return _TEX_SYNTAX.sub(lambda match: html5.get(f"{match[1]};", ""), " ".join(body.split()))
+    return _TEX_SYNTAX.sub(_tex_sign, " ".join(body.split()))
+
+
+def _tex_sign(match: re.Match[str]) -> str:
+    if name := match[1]:
+        # Springer writes upright Greek as `\upalpha`.
+        spellings = (name, name.removeprefix("up"), name.removeprefix("text"))
+        signs = (html5.get(f"{spelling};") for spelling in spellings)
+        return _TEX_SIGNS.get(name, next(filter(None, signs), ""))
+    return " " if match[0] == "~" else _TEX_ESCAPES.get(match[2], "")

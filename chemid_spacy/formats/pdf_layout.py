@@ -4,13 +4,20 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator
+from itertools import pairwise
 
 from chemid_spacy.formats.article import REFERENCES
 from chemid_spacy.formats.sections import opens_section
 
+CELL_BREAK = "\t"
 _MARGIN_LINES = 3
+_LINE_NUMBERS = (re.compile(r"^ ?(\d{1,5})(?:\s+|$)"), re.compile(r"(?:^|\s)(\d{1,5}) ?$"))
+_FEWEST_NUMBERED_LINES = 5
+_LIST_MARK = re.compile(r"^([^\w\s]|[\d.]{1,8})\t(?=[^\t\n]*$)", re.M)
 _LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
-_CAPTION = re.compile(r"(?:(Fig(?:ure|\.)?|FIG(?:URE|\.)?|Scheme)|Table|TABLE) S?\d+ ?(?:[.:|]|$)")
+_CAPTION = re.compile(
+    r"(?:(Fig(?:ure|\.)?|FIG(?:URE|\.)?|Scheme)|Table|TABLE) S?\d+ ?(?:[.:|\t]|$)"
+)
 _CHAPTER = re.compile(r"chapter \w+", re.I)
 _RULE = re.compile(r"\.{8,}")
 _WORD = re.compile(r"[^\W\d_]+")
@@ -21,9 +28,18 @@ _SHORTEST_WHOLE_WORD = 6
 
 
 def passages_of_pages(pages: list[str]) -> Iterator[tuple[str, str]]:
-    """(text, section) pairs. On a page, a blank line marks a gap between blocks of text."""
-    lines = _without_running_heads([_RULE.sub("", page).strip().split("\n") for page in pages])
+    """(text, section) pairs. On a page, a blank line parts blocks of text, and a tab cells."""
+    lines = _without_running_heads(
+        [_without_line_numbers(_RULE.sub("", page).strip().split("\n")) for page in pages]
+    )
     text = _mend_hyphens("\n".join(line.strip() for line in lines).translate(_LIGATURES))
+    for passage, section in _blocks(_LIST_MARK.sub(r"\1 ", text)):
+        for cell in passage.split(CELL_BREAK):
+            if cell.strip():
+                yield cell.strip(), section
+
+
+def _blocks(text: str) -> Iterator[tuple[str, str]]:
     section = caption = ""
     block: list[str] = []
     for line in [*text.split("\n"), ""]:
@@ -40,7 +56,8 @@ def passages_of_pages(pages: list[str]) -> Iterator[tuple[str, str]]:
         if heading:
             yield line, section
         elif line:
-            block.append(line)
+            # A line of several cells also starts a new row.
+            block.append(CELL_BREAK + line if CELL_BREAK in line else line)
 
 
 def _may_be_citations(passage: str) -> bool:
@@ -50,6 +67,16 @@ def _may_be_citations(passage: str) -> bool:
 
 def _ends_paragraph(block: list[str]) -> bool:
     return len(block) > 1 and block[-1].endswith(".") and len(block[-1]) < 0.8 * len(block[-2])
+
+
+def _without_line_numbers(lines: list[str]) -> list[str]:
+    """A manuscript's line numbers would stand inside every name that spans two lines."""
+    least = max(_FEWEST_NUMBERED_LINES, 0.6 * sum(map(bool, lines)))
+    for pattern in _LINE_NUMBERS:
+        numbers = [int(found[1]) for found in map(pattern.search, lines) if found]
+        if sum(after == before + 1 for before, after in pairwise(numbers)) >= least:
+            return [pattern.sub("", line, count=1) for line in lines]
+    return lines
 
 
 def _without_running_heads(pages: list[list[str]]) -> Iterator[str]:

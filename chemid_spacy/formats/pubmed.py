@@ -1,5 +1,7 @@
 """PubMed's citations of articles and books: the title and abstracts."""
 
+import re
+
 from lxml import etree
 
 from chemid_spacy.formats.article import Article, article_from
@@ -16,16 +18,22 @@ _TITLES = (
 _ABSTRACTS = (
     "(Article/Abstract | Abstract | OtherAbstract[not(@Language) or @Language='eng'])/AbstractText"
 )
+# Some publishers deposit their markup escaped, so that it arrives as text.
+_ESCAPED_STYLE = re.compile(r"</?(?:su[bp]|inf|[biu]|em|strong|italic|bold)>", re.I)
 
 
 def pubmed_article(citation: etree._Element) -> Article:
     pmid = text_of(citation.find("PMID"))
     if not pmid:
         raise InputError("a citation with no PMID")
-    titles = (text_of(citation.find(path)) for path in _TITLES)
+    titles = (_text(citation.find(path)) for path in _TITLES)
     parts = [(next(filter(None, titles), ""), "TITLE")]
     for part in citation.xpath(_ABSTRACTS):
         label = part.get("Label", "")
         prefix = "" if label in ("", "UNLABELLED") else f"{label}: "
-        parts.append(((prefix + text_of(part)).strip(), "ABSTRACT"))
+        parts.append(((prefix + _text(part)).strip(), "ABSTRACT"))
     return article_from(pmid, parts)
+
+
+def _text(element: etree._Element | None) -> str:
+    return _ESCAPED_STYLE.sub("", text_of(element))

@@ -43,10 +43,17 @@ def write_pubtator(articles: Iterable[Article], file: TextIO) -> None:
             cells = [name, start, end, stated or text[start:end], kind, identifier(item)]
             file.write(_line(cells, extra))
         for infons in (relation["infons"] for relation in document["relations"]):
-            *cells, extra = (infons.get(column) for column in _RELATION_COLUMNS)
+            cells = [infons.get("type"), _related(infons, 1), _related(infons, 2)]
             if all(cells):
-                file.write(_line([name, *cells], extra))
+                file.write(_line([name, *cells], infons.get("extra")))
         file.write("\n")
+
+
+def _related(infons: Node, place: int) -> object:
+    """PubTator3's BioC has `role1` for `entity1`: an object in JSON, and `Type|id` in XML."""
+    role = infons.get(f"role{place}")
+    concept = role.get("identifier") if isinstance(role, dict) else str(role).partition("|")[2]
+    return infons.get(f"entity{place}") or concept
 
 
 def _records(file: TextIO) -> Iterator[Lines]:
@@ -100,7 +107,7 @@ def _annotation(cells: list[str], number: int) -> Node:
         start, end, text, kind = int(cells[1]), int(cells[2]), cells[3], cells[4]
     except (ValueError, IndexError):
         raise InputError(f"line {number} needs an id, start, end, text and type") from None
-    if end <= start:
+    if end < start:
         raise InputError(f"line {number}: the annotation ends at {end} and starts at {start}")
     infons = {"type": kind.strip(), "identifier": "".join(cells[5:6]).strip()}
     if extra := "\t".join(cells[6:]).rstrip():

@@ -1,8 +1,8 @@
 """CSV and TSV: read articles from rows, and write rows that a spreadsheet takes as text."""
 
 import csv
-from collections.abc import Iterable, Sequence
-from itertools import islice
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
 from typing import TextIO
 
 from chemid_spacy.formats.article import Article
@@ -16,22 +16,14 @@ _FORMULA_STARTS = ("=", "+", "-", "@")
 def read_table(file: TextIO, name: str, delimiter: str, text_column: str | None) -> Records:
     csv.field_size_limit(max(csv.field_size_limit(), MAX_CHARACTERS))
     header, delimiter, header_line = _find_header(file, delimiter, text_column)
-    rows = csv.reader(file, delimiter=delimiter, strict=True)
     count = 0
-    while True:
-        where = f"line {header_line + rows.line_num + 1}"
-        try:
-            cells = next(rows)
-        except StopIteration:
-            return
-        except csv.Error as error:
+    for line, cells in _rows(file, delimiter, len(header), header_line + 1):
+        if isinstance(cells, InputError):
             count += 1
-            last = header_line + rows.line_num
-            yield InputError(f"{where}: {error}; check the quotation marks up to line {last}")
-        else:
-            if any(cell.strip() for cell in cells):
-                count += 1
-                yield attempt(where, _article, header, cells, f"{name}:{count}", text_column)
+            yield InputError(f"line {line}: {cells}")
+        elif any(cell.strip() for cell in cells) and cells != header:
+            count += 1
+            yield attempt(f"line {line}", _article, header, cells, f"{name}:{count}", text_column)
 
 
 def write_table(
@@ -42,18 +34,62 @@ def write_table(
     writer.writerows([_cell(value) for value in row] for row in rows)
 
 
+def _rows(
+    file: TextIO, delimiter: str, width: int, line: int
+) -> Iterator[tuple[int, list[str] | InputError]]:
+    """Each row, or what is wrong with its quoting, and the line that it starts on."""
+    taken: list[str] = []
+
+    def lines() -> Iterator[str]:
+        for text in file:
+            taken.append(text)
+            yield text
+
+    rows = csv.reader(lines(), delimiter=delimiter, strict=True)
+    while True:
+        try:
+            yield line, next(rows)
+        except StopIteration:
+            return
+        except csv.Error as error:
+            if delimiter == "\t" and taken[0].count("\t") == width - 1:
+                # Most programs never quote TSV, so a cell may simply start with a quotation.
+                yield from enumerate(map(_tab_separated, chain(taken, file)), line)
+                return
+            last = line + len(taken) - 1
+            yield line, InputError(f"{error}; check the quotation marks up to line {last}")
+        line += len(taken)
+        taken.clear()
+
+
+def _tab_separated(line: str) -> list[str]:
+    return line.removesuffix("\n").split("\t")
+
+
 def _find_header(file: TextIO, usual: str, text_column: str | None) -> tuple[list[str], str, int]:
     """The first line that names a text column, its delimiter and its number."""
     first: list[str] = []
+    previous = ""
     for number, line in enumerate(islice(file, _MAX_LINES_TO_HEADER), 1):
         for delimiter in (usual, ",", ";", "\t"):
-            names = next(csv.reader([line[:MAX_CHARACTERS]], delimiter=delimiter))
+            names, above = (_cells(text, delimiter) for text in (line, previous))
             first = first or names
-            if columns := text_columns(names, text_column):
+            # Under a line as full as itself, it is a row that happens to hold the word.
+            is_row = 1 < _filled(names) <= _filled(above)
+            if not is_row and (columns := text_columns(names, text_column)):
                 if [folded(name) for name in names].count(columns[-1]) > 1:
                     raise InputError(f"line {number}: two columns are named {columns[-1]!r}")
                 return names, delimiter, number
+        previous = "" if line.startswith("#") else line
     raise no_text_column(first, text_column)
+
+
+def _cells(line: str, delimiter: str) -> list[str]:
+    return next(csv.reader([line[:MAX_CHARACTERS]], delimiter=delimiter))
+
+
+def _filled(cells: list[str]) -> int:
+    return sum(bool(cell.strip()) for cell in cells)
 
 
 def _article(

@@ -1,6 +1,7 @@
 """Stream the BioC, JATS and PubMed records of an XML file, whatever wraps them."""
 
 import io
+import re
 from html import unescape
 from html.entities import html5
 
@@ -10,12 +11,16 @@ from chemid_spacy.formats.article import Article
 from chemid_spacy.formats.bioc_documents import Node, bioc_article, collection_header
 from chemid_spacy.formats.bioc_xml import node_of
 from chemid_spacy.formats.jats import jats_article
+from chemid_spacy.formats.markup import text_of
 from chemid_spacy.formats.pubmed import pubmed_article
 from chemid_spacy.formats.records import InputError, Records, attempt, check_length
 
 _RECORDS = ["{*}document", "{*}article", "{*}MedlineCitation", "{*}BookDocument"]
+# What NCBI's services put in place of an article that they cannot supply.
+_REFUSALS = ["{*}error", "{*}ERROR", "{*}Reply"]
 # These may rightly hold no record: PubMed's updates can consist of deletions alone.
 _MAY_BE_EMPTY = {"collection", "PubmedArticleSet", "MedlineCitationSet", "BookDocumentSet"}
+_NAME = re.compile(r"[A-Za-z_][\w.-]*", re.ASCII)
 
 
 def read_xml(file: io.BufferedReader, name: str) -> Records:
@@ -24,7 +29,7 @@ def read_xml(file: io.BufferedReader, name: str) -> Records:
     lines_skipped = blank.count(b"\n")
     events = etree.iterparse(
         file,
-        tag=_RECORDS,
+        tag=_RECORDS + _REFUSALS,
         resolve_entities=False,
         load_dtd=False,
         no_network=True,
@@ -39,7 +44,8 @@ def read_xml(file: io.BufferedReader, name: str) -> Records:
                 continue
             if record.getparent() is not parent:
                 parent = record.getparent()
-                header = collection_header(node_of(parent) if parent.tag == "collection" else {})
+                is_bioc = parent is not None and _local(parent.tag) == "collection"
+                header = collection_header(node_of(parent) if is_bioc else {})
             count += 1
             where = f"record {count} (line {record.sourceline + lines_skipped})"
             yield attempt(
@@ -48,6 +54,9 @@ def read_xml(file: io.BufferedReader, name: str) -> Records:
             _release(record)
     except etree.XMLSyntaxError as error:
         cause = next(iter(events.error_log.filter_from_fatals()), None)
+        if count and not cause and events.error_log.filter_domains(etree.ErrorDomains.NAMESPACE):
+            # Raised once all is read. JATS may leave `mml:` and `xlink:` for its DTD to declare.
+            return
         line, message = (cause.line, cause.message) if cause else (error.lineno, error.msg)
         raise InputError(
             f"line {max(line, 1) + lines_skipped}: malformed XML, so reading stopped: {message}"
@@ -59,18 +68,22 @@ def read_xml(file: io.BufferedReader, name: str) -> Records:
 def _article(record: etree._Element, header: Node, default_id: str) -> Article:
     _spell_out_entities(record)
     for element in record.iter(etree.Element):
-        element.tag = _local(element.tag)
+        # An undeclared prefix lets through names that lxml would refuse.
+        element.tag = name if _NAME.fullmatch(name := _local(element.tag)) else "unknown"
     if record.tag == "article":
         return jats_article(record, default_id)
-    if record.tag != "document":
+    if record.tag in ("MedlineCitation", "BookDocument"):
         return pubmed_article(record)
+    if record.tag != "document":
+        reason = record.get("error") or text_of(record)
+        raise InputError(f"an error message in place of an article: {reason:.200}")
     if record.find("passage") is None and record.find("id") is None:
         raise InputError("a <document> with no BioC id or passage")
     return bioc_article(node_of(record), header, default_id)
 
 
 def _local(tag: str) -> str:
-    return tag.rpartition("}")[2]
+    return tag.rpartition("}")[2].rpartition(":")[2]
 
 
 def _spell_out_entities(record: etree._Element) -> None:

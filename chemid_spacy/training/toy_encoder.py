@@ -18,7 +18,11 @@ def write_toy_encoder(folder: Path, text: str) -> None:
     )
     BertTokenizer({piece: i for i, piece in enumerate(pieces)}).save_pretrained(folder)
     torch.manual_seed(0)
-    settings: dict[str, Any] = {"num_hidden_layers": 1, "num_attention_heads": 2, "intermediate_size": 64}
+    settings: dict[str, Any] = {
+        "num_hidden_layers": 1,
+        "num_attention_heads": 2,
+        "intermediate_size": 64,
+    }
     BertModel(BertConfig(vocab_size=len(pieces), hidden_size=32, **settings)).save_pretrained(
         folder
     )
