@@ -8,7 +8,7 @@ vars:
   gpu: -1
   encoder: sentence-transformers/all-MiniLM-L6-v2
   # An epoch is about 980 steps of pretraining, or 254 of fine-tuning.
-  pretrain_steps: 1960
+  pretrain_steps: 2940
   finetune_steps: 1520
 
 directories: [assets, corpus, training]

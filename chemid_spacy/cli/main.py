@@ -7,6 +7,7 @@ import typer
 
 from chemid_spacy.cli.customize import customize
 from chemid_spacy.cli.evaluate import evaluate
+from chemid_spacy.cli.finetune import finetune
 from chemid_spacy.cli.link import link
 from chemid_spacy.cli.tag import tag
 
@@ -21,6 +22,7 @@ app.command()(tag)
 app.command()(evaluate)
 app.command()(link)
 app.command()(customize)
+app.command()(finetune)
 
 
 def main() -> None:

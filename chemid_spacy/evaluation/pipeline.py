@@ -35,8 +35,7 @@ def sweep_vote(nlp: Language, articles: Sequence[Article]) -> dict[str, float]:
         tagged = list(nlp.pipe(article.text for article in articles))
 
     def f1(docs: Iterable[Doc]) -> float:
-        predictions = _predictions(articles, map(subtoken_chem, docs))
-        return score(articles, predictions)["strict_span"].as_dict()["f1"]
+        return span_counts(articles, map(subtoken_chem, docs)).as_dict()["f1"]
 
     min_length = nlp.get_pipe_config("doc_majority_vote")["min_length"]
     report = {"no vote": f1(doc.copy() for doc in tagged)}
@@ -44,6 +43,12 @@ def sweep_vote(nlp: Language, articles: Sequence[Article]) -> dict[str, float]:
         vote = MajorityVote("doc_majority_vote", threshold, min_length)
         report[str(threshold)] = f1(vote(doc.copy()) for doc in tagged)
     return report
+
+
+def span_counts(articles: Sequence[Article], docs: Iterable[Doc]) -> Counts:
+    """Strict span counts, with articles and Docs paired by position."""
+    pairs = zip(articles, _predictions(articles, docs), strict=True)
+    return sum((score([gold], [guess])["strict_span"] for gold, guess in pairs), Counts())
 
 
 def _predictions(articles: Sequence[Article], docs: Iterable[Doc]) -> list[Article]:

@@ -123,8 +123,14 @@ class ChemNer(StoredComponent):
         losses = {} if losses is None else losses
         losses.setdefault(self.name, 0.0)
         parts = [self._example_rows(example.reference) for example in examples]
-        if not parts:
-            return losses
+        if parts:
+            losses[self.name] += self.learn(parts)
+            if sgd:
+                self.finish_update(sgd)
+        return losses
+
+    def learn(self, parts: list[Rows]) -> float:
+        """Add the gradient of these tagged rows to the network's, and give their mean loss."""
         rows = np.concatenate(parts)
         windows = cut_tagged(rows, min(self.window - 2, len(rows)))
         tags = np.pad(windows[..., -1], ((0, 0), (1, 1)), constant_values=IGNORED)
@@ -133,10 +139,7 @@ class ChemNer(StoredComponent):
         truth = (tags[..., None] == np.arange(logits.shape[-1])).astype(np.float32)
         probabilities, count = softmax(logits), max(int(is_tagged.sum()), 1)
         backprop((probabilities - truth) * is_tagged / np.float32(count))
-        losses[self.name] -= float((truth * np.log(probabilities + 1e-12)).sum()) / count
-        if sgd:
-            self.finish_update(sgd)
-        return losses
+        return -float((truth * np.log(probabilities + 1e-12)).sum()) / count
 
     def finish_update(self, sgd: Optimizer) -> None:
         self.model.finish_update(sgd)

@@ -18,6 +18,8 @@ from chemid_spacy.tagging.features import Rows
 # continues a word, and then its word's features.
 PIECE, LONG_FORM_PIECE, CONTINUES, FIRST_WORD_FEATURE = range(4)
 FEATURE_SIZES = (2, *features.COLUMN_SIZES)
+# Where each feature's values begin in the one table that embeds them all.
+FEATURE_OFFSETS = np.cumsum([0, *FEATURE_SIZES[:-1]])
 N_COLUMNS = CONTINUES + len(FEATURE_SIZES)
 
 _MAX_WORD_PIECES = 16

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from typing import Any
 
-import numpy as np
 import torch
 from safetensors.torch import load, save
 from spacy_transformers.data_classes import HFObjects
@@ -12,7 +11,13 @@ from spacy_transformers.layers.transformer_model import huggingface_from_pretrai
 from thinc.api import ArgsKwargs, Model, Optimizer, PyTorchShim
 from torch import Tensor, nn
 
-from chemid_spacy.tagging.encoding import CONTINUES, FEATURE_SIZES, LONG_FORM_PIECE, PIECE
+from chemid_spacy.tagging.encoding import (
+    CONTINUES,
+    FEATURE_OFFSETS,
+    FEATURE_SIZES,
+    LONG_FORM_PIECE,
+    PIECE,
+)
 from chemid_spacy.tagging.features import Rows
 from chemid_spacy.tagging.windows import Floats
 
@@ -29,7 +34,14 @@ class TaggerLayers(nn.Module):
         self.head = nn.Linear(width, n_tags)
         nn.init.zeros_(self.features.weight)
         nn.init.zeros_(self.long_form.weight)
-        self.register_buffer("offsets", torch.tensor(np.cumsum([0, *FEATURE_SIZES[:-1]])))
+        self.register_buffer("offsets", torch.tensor(FEATURE_OFFSETS))
+
+    @classmethod
+    def from_weights(cls, weights: dict[str, Tensor]) -> "TaggerLayers":
+        n_tags, width = weights["head.weight"].shape
+        layers = cls(width, n_tags)
+        layers.load_state_dict({"offsets": layers.offsets} | weights)
+        return layers
 
     def embed(self, rows: Tensor, pieces: nn.Module) -> Tensor:
         piece, long_form = pieces(rows[..., [PIECE, LONG_FORM_PIECE]]).unbind(dim=2)
@@ -49,6 +61,13 @@ class TransformerNetwork(Model[Rows, Floats]):
             attrs={"encoder": name, "new_layer_rate": new_layer_rate},
         )
         self._adamw: torch.optim.AdamW | None = None
+
+    @classmethod
+    def holding(cls, encoder: Any, layers: TaggerLayers) -> "TransformerNetwork":
+        network = cls(encoder.name_or_path, new_layer_rate=1.0)
+        network.layers[0] = HFWrapper(HFObjects(None, encoder, None))
+        network.shims[0]._model = layers
+        return network
 
     @property
     def encoder_shim(self) -> Any:
@@ -93,7 +112,7 @@ class TransformerNetwork(Model[Rows, Floats]):
 
 
 def _initialize(network: Any, X: object = None, Y: object = None) -> None:
-    # Dropout inside attention would rule out the fused attention kernel.
+    # Dropout inside attention costs more than all the rest of it.
     settings = {"attention_probs_dropout_prob": 0.0}
     loaded = huggingface_from_pretrained(network.attrs["encoder"], {"use_fast": True}, settings)
     network.layers[0] = HFWrapper(loaded)
@@ -103,6 +122,8 @@ def _initialize(network: Any, X: object = None, Y: object = None) -> None:
 
 def _forward(network: Any, rows: Rows, is_train: bool) -> tuple[Floats, Callable[[Floats], None]]:
     device = network.encoder.device
+    if is_train and device.type == "cpu":
+        _tune_for_cpu(network.encoder)
     with (
         torch.set_grad_enabled(is_train),
         torch.autocast(device.type, torch.bfloat16, enabled=_has_bfloat16(device)),
@@ -123,6 +144,27 @@ def _forward(network: Any, rows: Rows, is_train: bool) -> tuple[Floats, Callable
     return logits.detach().cpu().numpy(), backprop
 
 
+def _tune_for_cpu(encoder: Any) -> None:
+    """Halves a training step: torch's dropout, and its fused bfloat16 attention, are slow there."""
+    if _has_bfloat16(encoder.device):
+        encoder.set_attn_implementation("eager")
+    for module in encoder.modules():
+        if type(module) is nn.Dropout:
+            module.__class__ = _ByteDropout
+
+
+class _ByteDropout(nn.Dropout):
+    """Draws one random byte for each value, eight at a time."""
+
+    def forward(self, values: Tensor) -> Tensor:
+        dropped = round(256 * self.p)
+        if not self.training or not dropped:
+            return values
+        draws = torch.empty(-(-values.numel() // 8), dtype=torch.int64).random_(-(2**63), None)
+        is_kept = draws.view(torch.uint8)[: values.numel()].view(values.shape) >= dropped
+        return values * is_kept.to(values.dtype).mul_(256 / (256 - dropped))
+
+
 def _has_bfloat16(device: torch.device) -> bool:
     """Without hardware support bfloat16 is slower than float32."""
     if device.type == "cuda":
@@ -135,10 +177,4 @@ def _dump(layers: TaggerLayers | None) -> bytes:
 
 
 def _restore(_: object, data: bytes, device: torch.device) -> TaggerLayers | None:
-    if not data:
-        return None
-    state = load(data)
-    n_tags, width = state["head.weight"].shape
-    layers = TaggerLayers(width, n_tags)
-    layers.load_state_dict(state)
-    return layers.to(device)
+    return TaggerLayers.from_weights(load(data)).to(device) if data else None

@@ -1,64 +1,43 @@
-"""Turn the trained tagger into the int8 graph that ships."""
+"""Turn the trained tagger into the int8 graph that ships, and back."""
 
-import logging
-import tempfile
-import warnings
+import json
 from pathlib import Path
-from typing import Any, cast
+from typing import cast
 
 import spacy
 import torch
-from onnxruntime.quantization import QuantType, quantize_dynamic
-from torch import Tensor, nn
+from transformers import AutoConfig, AutoModel
 
 from chemid_spacy.pipes.chem_ner import ChemNer
-from chemid_spacy.tagging.encoding import N_COLUMNS
-from chemid_spacy.tagging.onnx_network import INPUT_NAME, onnx_network
-
-
-class _Graph(nn.Module):
-    def __init__(self, network: Any) -> None:
-        super().__init__()
-        self.encoder, self.layers = network.encoder, network.tagger_layers
-
-    def forward(self, rows: Tensor) -> Tensor:
-        embedded = self.layers.embed(rows.long(), self.encoder.get_input_embeddings())
-        return self.layers.head(self.encoder(inputs_embeds=embedded).last_hidden_state)
+from chemid_spacy.tagging.onnx_network import onnx_network
+from chemid_spacy.tagging.torch_network import TaggerLayers, TransformerNetwork
+from chemid_spacy.training.int8_graph import OWN, int8_graph, weights_of
 
 
 def export(trained: Path, output: Path) -> None:
     """Write the chem_ner of the pipeline TRAINED to OUTPUT, quantised for ONNX Runtime."""
     tagger = cast(ChemNer, spacy.load(trained).get_pipe("chem_ner"))
-    graph = _quantised(_Graph(tagger.model).cpu().eval(), tagger.window)
-    tagger.model = onnx_network(threads=0)
-    tagger.model.shims[0].from_bytes(graph)
+    quantise(tagger)
     tagger.to_disk(output)
-    print(f"The int8 tagger takes {len(graph) / 1e6:.1f} MB")
+    print(f"The int8 tagger takes {(output / 'model').stat().st_size / 1e6:.1f} MB")
 
 
-def _quantised(graph: _Graph, window: int) -> bytes:
-    # Both libraries advise at length on cases that this graph does not have.
-    logging.disable(logging.WARNING)
-    with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings(action="ignore"):
-        full, small = Path(folder) / "float.onnx", Path(folder) / "int8.onnx"
-        torch.onnx.export(
-            graph,
-            (torch.zeros((2, window, N_COLUMNS), dtype=torch.int32),),
-            full,
-            input_names=[INPUT_NAME],
-            output_names=["logits"],
-            dynamic_axes={name: {0: "windows", 1: "pieces"} for name in (INPUT_NAME, "logits")},
-            opset_version=17,
-            dynamo=False,
-        )
-        # Seven-bit weights cannot overflow the 16-bit sums of a CPU without VNNI.
-        quantize_dynamic(
-            full,
-            small,
-            ["MatMul", "Gather"],
-            per_channel=True,
-            reduce_range=True,
-            weight_type=QuantType.QInt8,
-        )
-        logging.disable(logging.NOTSET)
-        return small.read_bytes()
+def quantise(tagger: ChemNer) -> None:
+    """Replace the tagger's torch network with its int8 graph."""
+    network = tagger.model
+    tensors = network.encoder.state_dict() | network.tagger_layers.state_dict(prefix=OWN)
+    weights = {name: tensor.cpu().numpy() for name, tensor in tensors.items()}
+    tagger.model = onnx_network(threads=0)
+    tagger.model.shims[0].from_bytes(int8_graph(weights, network.encoder.config))
+
+
+def dequantise(tagger: ChemNer, device: str = "cpu") -> None:
+    """Replace the tagger's int8 graph with a torch network that can be trained."""
+    weights, config = weights_of(tagger.model.shims[0].to_bytes())
+    tensors = {name: torch.from_numpy(array) for name, array in weights.items()}
+    own = {name.removeprefix(OWN): tensors.pop(name) for name in weights if name.startswith(OWN)}
+    settings = AutoConfig.for_model(**json.loads(config))
+    encoder = AutoModel.from_config(settings, add_pooling_layer=False)
+    encoder.load_state_dict(tensors)
+    layers = TaggerLayers.from_weights(own)
+    tagger.model = TransformerNetwork.holding(encoder.to(device), layers.to(device))

@@ -1,0 +1,111 @@
+"""`chemid finetune`."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from chemid_spacy.cli.customize import require_new_folder, save_pipeline
+from chemid_spacy.cli.loading import DEFAULT_MODEL, Model, load_pipeline
+from chemid_spacy.cli.messages import SOME_SKIPPED, Skipped, counted, say, user_errors
+from chemid_spacy.formats.article import CHEMICAL, Article, Mention
+from chemid_spacy.formats.identifiers import parse_ids
+from chemid_spacy.formats.records import InputError
+from chemid_spacy.formats.sources import find_sources, read_articles
+
+if TYPE_CHECKING:
+    from spacy.language import Language
+
+_HELD_OUT_EVERY = 5
+_COLUMNS = ("precision", "recall", "f1")
+
+
+def finetune(
+    annotated: Annotated[
+        list[Path], typer.Argument(help="BioC, PubTator, JSONL or DocBin files to learn from.")
+    ],
+    output: Annotated[
+        Path, typer.Option("--output", "-o", metavar="OUT", help="A new folder for the pipeline.")
+    ],
+    dev: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="FILE", help="Articles to score. Default: every fifth, held out."),
+    ] = None,
+    steps: Annotated[
+        int | None, typer.Option(min=0, help="Batches to train on. Default: three epochs.")
+    ] = None,
+    rate: Annotated[float, typer.Option(min=0, max=0.01, help="The peak learning rate.")] = 5e-5,
+    gpu: Annotated[bool, typer.Option("--gpu", help="Train on the first CUDA GPU.")] = False,
+    model: Model = DEFAULT_MODEL,
+) -> None:
+    """Fine-tune the tagger on your own annotations, and score it before and after."""
+    skipped = Skipped()
+    with user_errors():
+        require_new_folder(output)
+        train = _read(annotated, skipped)
+        train, held_out = (train, _read(dev, skipped)) if dev else _split(train)
+        try:
+            import torch
+
+            from chemid_spacy.training.adapt import adapt
+        except ModuleNotFoundError as error:
+            raise InputError(f"training needs {error.name}: install en_chemid[train]") from None
+        if gpu and not torch.cuda.is_available():
+            raise InputError("--gpu needs a CUDA GPU and a CUDA build of torch")
+        nlp = load_pipeline(model, None, None, None)
+        tagger: Any = dict(nlp.pipeline).get("chem_ner")
+        if tagger is None or tagger.model.name != "chemid_onnx":
+            raise InputError(f"{model} has no int8 chem_ner to fine-tune")
+        say(f"Training on {counted(len(train), 'article')}, scoring on {len(held_out):,}.")
+        before = _scores(nlp, held_out)
+        adapt(tagger, train, steps, rate, "cuda" if gpu else "cpu")
+        save_pipeline(nlp, output)
+    typer.echo("strict span" + "".join(f"{column:>11}" for column in _COLUMNS))
+    for name, scores in (("before", before), ("after", _scores(nlp, held_out))):
+        typer.echo(f"{name:11}" + "".join(f"{scores[column]:11.2f}" for column in _COLUMNS))
+    if skipped.count:
+        raise typer.Exit(SOME_SKIPPED)
+
+
+def _read(paths: list[Path], skipped: Skipped) -> list[Article]:
+    articles: list[Article] = []
+    for path in paths:
+        if path.suffix == ".spacy":
+            articles += _docbin_articles(path)
+        else:
+            for source in find_sources([path], skipped):
+                articles += read_articles(source, skipped)
+    if not any(article.chemicals for article in articles):
+        raise InputError(f"{', '.join(map(str, paths))}: no annotations of type Chemical")
+    return articles
+
+
+def _docbin_articles(path: Path) -> Iterator[Article]:
+    from spacy.tokens import DocBin
+    from spacy.vocab import Vocab
+
+    try:
+        docs = DocBin().from_disk(path).get_docs(Vocab())
+    except ValueError:
+        raise InputError(f"{path}: not a DocBin file") from None
+    for number, doc in enumerate(docs, 1):
+        mentions = (
+            Mention(entity.start_char, entity.end_char, CHEMICAL, parse_ids(entity.kb_id_))
+            for entity in doc.ents
+            if entity.label_.upper() == CHEMICAL
+        )
+        yield Article(f"{path}:{number}", doc.text, (), tuple(mentions))
+
+
+def _split(articles: list[Article]) -> tuple[list[Article], list[Article]]:
+    if len(articles) < 2:
+        raise InputError("one article cannot both train and score: add more, or give --dev")
+    train = [article for i, article in enumerate(articles) if i % _HELD_OUT_EVERY]
+    return train, articles[::_HELD_OUT_EVERY]
+
+
+def _scores(nlp: "Language", articles: list[Article]) -> dict[str, float]:
+    from chemid_spacy.evaluation.pipeline import span_counts
+
+    return span_counts(articles, nlp.pipe(article.text for article in articles)).as_dict()

@@ -1,0 +1,67 @@
+import pytest
+import spacy
+from spacy.tokens import DocBin
+from typer.testing import CliRunner
+
+from chemid_spacy.cli.main import app
+
+pytest.importorskip("spacy_transformers", reason="needs the train extra")
+
+# A house style that the shipped model does not follow: the solvent is no mention, the code word is.
+TEXT = "Mice took aspirin and a daily meadow dose, dissolved in water."
+WANTED = ("aspirin", "meadow")
+
+
+def finetune(*arguments):
+    return CliRunner().invoke(app, ["finetune", *map(str, arguments)])
+
+
+def table(result):
+    return {line.split()[0]: line.split()[1:] for line in result.stdout.splitlines()}
+
+
+@pytest.fixture
+def pubtator(tmp_path):
+    places = [(TEXT.index(name), TEXT.index(name) + len(name), name) for name in WANTED]
+    records = [
+        f"{i}|t|{TEXT}\n{i}|a|\n"
+        + "".join(f"{i}\t{a}\t{b}\t{n}\tChemical\t-\n" for a, b, n in places)
+        for i in (1, 2)
+    ]
+    (tmp_path / "own.pubtator").write_text("\n".join(records))
+    return tmp_path / "own.pubtator"
+
+
+def test_the_saved_pipeline_follows_the_annotations(pubtator, tmp_path):
+    result = finetune(pubtator, "-o", tmp_path / "tuned", "--steps", 8, "--rate", 2e-4)
+    assert result.exit_code == 0, result.output
+    assert float(table(result)["before"][2]) < 100 and table(result)["after"][2] == "100.00"
+    entities = spacy.load(tmp_path / "tuned")(TEXT).ents
+    assert tuple(entity.text for entity in entities) == WANTED
+    assert entities[0].kb_id_ == "MESH:D001241"
+
+
+def test_zero_steps_give_the_shipped_tagger(shipped, blank, tmp_path):
+    doc = blank(TEXT)
+    doc.ents = [doc.char_span(10, 17, "Chemical")]
+    DocBin(docs=[doc, doc]).to_disk(tmp_path / "own.spacy")
+    result = finetune(tmp_path / "own.spacy", "-o", tmp_path / "same", "--steps", 0)
+    assert table(result)["before"] == table(result)["after"]
+    tagged = [pipeline(TEXT).ents for pipeline in (shipped, spacy.load(tmp_path / "same"))]
+    before, after = ([(e.text, e._.chem_confidence) for e in entities] for entities in tagged)
+    assert before and after == before
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("plain.txt", TEXT, "no annotations of type Chemical"),
+        ("broken.spacy", TEXT, "not a DocBin file"),
+        ("one.pubtator", f"1|t|{TEXT}\n1\t10\t17\taspirin\tChemical\t-\n", "give --dev"),
+    ],
+)
+def test_unusable_annotations_are_named(tmp_path, name, content, message):
+    (tmp_path / name).write_text(content)
+    result = finetune(tmp_path / name, "-o", tmp_path / "out")
+    assert result.exit_code == 2 and message in result.stderr
+    assert not (tmp_path / "out").exists()
