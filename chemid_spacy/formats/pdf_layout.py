@@ -10,6 +10,7 @@ from chemid_spacy.formats.article import REFERENCES
 from chemid_spacy.formats.sections import opens_section
 
 CELL_BREAK = "\t"
+TITLE_MARK = "\0"
 _MARGIN_LINES = 3
 _LINE_NUMBERS = (re.compile(r"^ ?(\d{1,5})(?:\s+|$)"), re.compile(r"(?:^|\s)(\d{1,5}) ?$"))
 _FEWEST_NUMBERED_LINES = 5
@@ -28,15 +29,18 @@ _SHORTEST_WHOLE_WORD = 6
 
 
 def passages_of_pages(pages: list[str]) -> Iterator[tuple[str, str]]:
-    """(text, section) pairs. On a page, a blank line parts blocks of text, and a tab cells."""
+    """(text, section) pairs.
+
+    On a page, a blank line parts blocks of text, a tab parts cells, and a mark opens the title.
+    """
     lines = _without_running_heads(
         [_without_line_numbers(_RULE.sub("", page).strip().split("\n")) for page in pages]
     )
     text = _mend_hyphens("\n".join(line.strip() for line in lines).translate(_LIGATURES))
     for passage, section in _blocks(_LIST_MARK.sub(r"\1 ", text)):
-        for cell in passage.split(CELL_BREAK):
+        for cell in passage.replace(TITLE_MARK, "").split(CELL_BREAK):
             if cell.strip():
-                yield cell.strip(), section
+                yield cell.strip(), "TITLE" if TITLE_MARK in passage else section
 
 
 def _blocks(text: str) -> Iterator[tuple[str, str]]:
