@@ -17,6 +17,7 @@ from chemid_spacy.formats.article import (
 )
 from chemid_spacy.formats.identifiers import NIL, parse_ids
 from chemid_spacy.formats.records import InputError, field, misplaced
+from chemid_spacy.formats.sections import section_of
 
 Node = dict[str, Any]
 
@@ -37,7 +38,7 @@ class _Piece(NamedTuple):
 
 def bioc_article(raw: object, collection: Node, default_id: str) -> Article:
     document = _document(raw, default_id)
-    groups = [(passage, list(_pieces(passage, document))) for passage in document["passages"]]
+    groups = [(passage, list(_pieces(passage, name))) for passage, name in _sections(document)]
     text, passages = join_passages(piece[:3] for _, pieces in groups for piece in pieces)
     # Look an annotation up inside its own passage, as some tools start each passage at 0.
     scopes, first = [(document["annotations"], passages)], 0
@@ -70,8 +71,8 @@ def as_bioc(article: Article) -> tuple[Node, Node]:
     has_references = any(passage.section == REFERENCES for passage in article.passages)
     holders = [
         piece.holder
-        for passage in document["passages"]
-        for piece in _pieces(passage, document)
+        for passage, section in _sections(document)
+        for piece in _pieces(passage, section)
         if has_references or piece.section != REFERENCES
     ]
     holder_of = dict(zip(article.passages, holders, strict=True))
@@ -117,14 +118,29 @@ def _holders(passage: Node) -> list[Node]:
     return [passage, *passage["sentences"]]
 
 
-def _pieces(passage: Node, document: Node) -> Iterator[_Piece]:
-    kind = str(passage["infons"].get("type", "")).lower()
-    section = str(passage["infons"].get("section_type") or "").upper()
-    if not section:
-        is_title = kind in ("title", "front") and passage is document["passages"][0]
-        section = "TITLE" if is_title else _SECTIONS.get(kind.partition("_")[0], "")
+def _kind(passage: Node) -> str:
+    return str(passage["infons"].get("type", "")).lower()
+
+
+def _sections(document: Node) -> Iterator[tuple[Node, str]]:
+    """Older BioC-PMC, such as NLM-Chem, has no `section_type`: go by types and top headings."""
+    heading = ""
+    for index, passage in enumerate(document["passages"]):
+        kind = _kind(passage)
+        if index == 0 and kind in ("title", "front"):
+            implied = "TITLE"
+        else:
+            if kind in ("title", "title_1"):
+                # Only a passage's own type may keep it from being tagged.
+                named = section_of(passage["text"])
+                heading = "" if named == REFERENCES else named
+            implied = _SECTIONS.get(kind.partition("_")[0], heading)
+        yield passage, str(passage["infons"].get("section_type") or implied).upper()
+
+
+def _pieces(passage: Node, section: str) -> Iterator[_Piece]:
     for holder in [passage] if passage["text"].strip() else passage["sentences"] or [passage]:
-        if kind == "table":
+        if _kind(passage) == "table":
             for cell in _CELL.finditer(holder["text"]):
                 yield _Piece(cell[0], holder["offset"] + cell.start(), section, holder)
         else:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 
 from chemid_spacy.formats.article import Article, article_from
+from chemid_spacy.formats.markup import without_style_tags
 from chemid_spacy.formats.plain_text import text_article
 from chemid_spacy.formats.records import InputError, field
 
@@ -43,7 +44,9 @@ def row_article(row: Mapping[str, object], default_id: str, text_column: str | N
     ids = (_id(name, cells[name]) for name in _ID_COLUMNS if cells.get(name) is not None)
     article_id = next(filter(None, ids), default_id)
     if columns[-1] == "abstract":
-        return article_from(article_id, [(field(cells, c, str, ""), c.upper()) for c in columns])
+        # Exports of literature databases keep the tags of `H<sub>2</sub>O`.
+        parts = [(without_style_tags(field(cells, c, str, "")), c.upper()) for c in columns]
+        return article_from(article_id, parts)
     return text_article(article_id, field(cells, columns[0], str))
 
 

@@ -18,7 +18,7 @@ _LINE_ENDS = "\x85\u2028\u2029"
 
 def read_json(file: TextIO, name: str, text_column: str | None, by_line: bool) -> Records:
     count = 0
-    for line, value in _lines(file) if by_line else _lines_or_whole(file):
+    for line, value in _lines_or_whole(file, by_line):
         if isinstance(value, InputError):
             count += 1
             yield value
@@ -70,7 +70,8 @@ def _one_line(value: object) -> str:
 
 def _parse(text: str, first_line: int) -> Any:
     try:
-        return json.loads(text.rstrip())
+        # Python writes the empty cells of a pandas table as NaN.
+        return json.loads(text.rstrip(), parse_constant=lambda _: None)
     except json.JSONDecodeError as error:
         line = first_line + error.lineno - 1
         return InputError(f"line {line}: not valid JSON: {error.msg} (column {error.colno})")
@@ -78,16 +79,18 @@ def _parse(text: str, first_line: int) -> Any:
         return InputError(f"line {first_line}: JSON nested too deeply, or with too long a number")
 
 
-def _lines(lines: Iterable[str], start: int = 1) -> Iterator[tuple[int, Any]]:
+def _lines(lines: Iterable[str], start: int) -> Iterator[tuple[int, Any]]:
     for number, line in enumerate(lines, start):
         # Joining files leaves the byte-order mark of each at the start of a line.
         if line.strip():
             yield number, _parse(line.removeprefix("\ufeff"), number)
 
 
-def _lines_or_whole(file: TextIO) -> Iterator[tuple[int, Any]]:
+def _lines_or_whole(file: TextIO, by_line: bool) -> Iterator[tuple[int, Any]]:
     """PubTator's `.json` exports hold a document a line, so the first line decides."""
     number, first = next(((n, line) for n, line in enumerate(file, 1) if line.strip()), (1, ""))
+    if by_line and first.strip() != "[":
+        return _lines(chain([first], file), number)
     value = _parse(first, number)
     if isinstance(value, InputError):
         return iter([(0, _parse(first + file.read(), number))])

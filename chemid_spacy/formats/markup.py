@@ -30,6 +30,7 @@ _TEX_SIGNS = {"cdot": "·", "circ": "°", "quad": " ", "qquad": " ", "dot": "", 
 _TEX_ESCAPES = dict.fromkeys(" ;:\\", " ") | {sign: sign for sign in "%&{}#"}
 _FORMULA_PART = re.compile(r"[A-Z][A-Za-z]{0,3}")
 _OXYGEN = re.compile(r"O\b")
+_STYLE_TAG = re.compile(r"</?(?:su[bp]|inf|[biu]|em|strong|italic|bold)>", re.I)
 
 
 def text_of(element: etree._Element | None) -> str:
@@ -38,6 +39,10 @@ def text_of(element: etree._Element | None) -> str:
 
 def finished(text: str) -> str:
     return _XML_SPACE.sub(" ", _INVISIBLE.sub("", _TOUCHING.sub(" ", text))).strip()
+
+
+def without_style_tags(text: str) -> str:
+    return _STYLE_TAG.sub("", text)
 
 
 def inline_text(element: etree._Element) -> str:

@@ -1,11 +1,9 @@
 """PubMed's citations of articles and books: the title and abstracts."""
 
-import re
-
 from lxml import etree
 
 from chemid_spacy.formats.article import Article, article_from
-from chemid_spacy.formats.markup import text_of
+from chemid_spacy.formats.markup import text_of, without_style_tags
 from chemid_spacy.formats.records import InputError
 
 _TITLES = (
@@ -18,8 +16,6 @@ _TITLES = (
 _ABSTRACTS = (
     "(Article/Abstract | Abstract | OtherAbstract[not(@Language) or @Language='eng'])/AbstractText"
 )
-# Some publishers deposit their markup escaped, so that it arrives as text.
-_ESCAPED_STYLE = re.compile(r"</?(?:su[bp]|inf|[biu]|em|strong|italic|bold)>", re.I)
 
 
 def pubmed_article(citation: etree._Element) -> Article:
@@ -36,4 +32,5 @@ def pubmed_article(citation: etree._Element) -> Article:
 
 
 def _text(element: etree._Element | None) -> str:
-    return _ESCAPED_STYLE.sub("", text_of(element))
+    """Some publishers deposit their markup escaped, so that it arrives as text."""
+    return without_style_tags(text_of(element))

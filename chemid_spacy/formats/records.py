@@ -63,6 +63,8 @@ def field(record: object, name: str, kind: type, default: Any = None) -> Any:
         return default
     if kind is int and isinstance(value, str) and re.fullmatch(r"\s*-?\d{1,18}\s*", value):
         return int(value)
+    if kind is int and isinstance(value, float) and value.is_integer():
+        return int(value)
     if type(value) is not kind:
         raise InputError(f"{name!r} must be {_KINDS[kind]}, not {value!r:.40}")
     return value

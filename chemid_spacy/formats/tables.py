@@ -81,7 +81,7 @@ def _find_header(file: TextIO, usual: str, text_column: str | None) -> tuple[lis
                     raise InputError(f"line {number}: two columns are named {columns[-1]!r}")
                 return names, delimiter, number
         previous = "" if line.startswith("#") else line
-    raise no_text_column(first, text_column)
+    raise no_text_column(first, text_column) if first else InputError("no header line")
 
 
 def _cells(line: str, delimiter: str) -> list[str]:

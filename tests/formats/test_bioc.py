@@ -1,4 +1,5 @@
 import io
+import json
 from dataclasses import replace
 
 import pytest
@@ -90,3 +91,40 @@ def test_writing_replaces_the_chemicals_and_keeps_the_rest(load, write, library)
     assert [node.refid for node in document.relations[0].nodes] == ["2", "3"]
     assert [a.total_span.offset for a in body.sentences[1].annotations] == [116]
     assert [(a.id, a.total_span.offset) for a in table.annotations] == [("6", 207)]
+
+
+def test_a_collection_in_a_namespace_keeps_its_header(load):
+    content = COLLECTION.replace("<collection>", '<collection xmlns="urn:bioc">')
+    assert load("a.xml", content) == load("b.xml", COLLECTION)
+
+
+def test_a_document_needs_no_collection(parts):
+    content = "<document><id>7</id><passage><offset>0</offset><text>Tin</text></passage></document>"
+    assert parts("a.xml", content) == [("", "Tin")]
+
+
+def test_top_headings_stand_in_for_section_types(parts):
+    typed = [
+        ("front", "Zinc", "TITLE"),
+        ("title_1", "2. Methods", "METHODS"),
+        ("title_2", "Results", "METHODS"),
+        ("fig_caption", "Rats", "FIG"),
+        ("paragraph", "We gave zinc.", "METHODS"),
+        ("title", "References", ""),
+        ("ref", "On tin", "REF"),
+        ("footnote", "Zinc was a gift.", ""),
+    ]
+    passages = [{"offset": 0, "infons": {"type": kind}, "text": text} for kind, text, _ in typed]
+    expected = [(section, text) for _, text, section in typed]
+    assert parts("a.json", json.dumps({"passages": passages})) == expected
+
+
+def test_ids_and_offsets_may_be_any_json_number(load):
+    gene = {"id": 1, "infons": {"type": "Gene"}, "locations": [{"offset": 4.0, "length": 3.0}]}
+    passage = {"offset": 4.0, "text": "p53", "annotations": [gene]}
+    document = {"passages": [passage], "relations": [{"nodes": [{"refid": 1}]}]}
+    file = io.StringIO()
+    write_bioc_xml(load("a.json", json.dumps(document))[0], file)
+    [written] = biocxml.load(io.BytesIO(file.getvalue().encode())).documents
+    assert written.passages[0].get_annotation("1").total_span.offset == 4
+    assert written.relations[0].nodes[0].refid == "1"

@@ -59,3 +59,26 @@ def test_a_misplaced_mention_is_reported_and_stays(load):
     [article], _ = load("a.jsonl", json.dumps(record))
     assert article.warnings == ("annotation 'zinc' is at offset 1, where the text is ' zin'",)
     assert article.mentions[0].start == 1
+
+
+@pytest.mark.parametrize(
+    ("mentions", "warnings"),
+    [
+        (3, ()),
+        (["zinc"], ("annotation left out: expected an object with 'start'",)),
+        ([{"start": 0, "end": 9}], ("annotation left out: 0 to 9 is outside the text",)),
+    ],
+)
+def test_another_programs_mentions_do_not_cost_the_text(load, mentions, warnings):
+    [article], _ = load("a.jsonl", json.dumps({"text": "zinc", "mentions": mentions}))
+    assert (article.text, article.mentions, article.warnings) == ("zinc", (), warnings)
+
+
+def test_a_jsonl_file_may_hold_an_indented_list(load):
+    [article], errors = load("a.jsonl", json.dumps([{"text": "zinc"}], indent=2))
+    assert (article.text, errors) == ("zinc", [])
+
+
+def test_a_row_from_pandas_with_no_abstract_keeps_its_title(load):
+    [article], _ = load("a.jsonl", '{"pmid": 7.0, "title": "Zinc", "abstract": NaN}')
+    assert (article.id, article.text) == ("7", "Zinc")

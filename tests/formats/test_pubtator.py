@@ -1,4 +1,7 @@
 import io
+import json
+
+import pytest
 
 from chemid_spacy.formats.pubtator import write_pubtator
 
@@ -30,3 +33,23 @@ def test_bad_records_are_named_and_the_rest_is_read(load):
         "record at line 5: it does not start with a title line, ID|t|TITLE",
         "record at line 7: line 8 is not an annotation or relation of 4",
     ]
+
+
+def test_an_annotation_with_no_extent_is_no_mention(load):
+    [article], errors = load("a.pubtator", "1|t|Zinc\n1\t0\t0\t\tChemical\tD015032\n")
+    assert (article.mentions, errors) == ((), [])
+
+
+@pytest.mark.parametrize(
+    "roles",
+    [
+        {"role1": {"identifier": "MESH:D015032"}, "role2": {"identifier": "7157"}},
+        {"role1": "Chemical|MESH:D015032", "role2": "Gene|7157"},
+    ],
+)
+def test_pubtator3s_relations_become_relation_lines(load, roles):
+    relation = {"infons": {"type": "Bind"} | roles}
+    document = {"id": 7, "passages": [{"offset": 0, "text": "Zinc"}], "relations": [relation]}
+    file = io.StringIO()
+    write_pubtator(load("a.json", json.dumps(document))[0], file)
+    assert file.getvalue() == "7|t|Zinc\n7|a|\n7\tBind\tMESH:D015032\t7157\n\n"

@@ -48,3 +48,35 @@ def test_written_text_is_never_a_formula():
     write_table(["a"], [["=1+1", "\t@x", "-OH", "+a\nb", "(+)-catechin", -1, None]], file, ",")
     [_, row] = csv.reader(file.getvalue().splitlines())
     assert row == ["'=1+1", "'@x", "'-OH", "'+a b", "(+)-catechin", "-1", ""]
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "Article Title,Abstract,Pubmed Id\nZinc,In H2O,7\n",
+        "pmid,title,abstractText\n7.0,<i>Zinc</i>,In H<sub>2</sub>O\n",
+        "id,title,abstract\n7,Zinc,In H2O\nid,title,abstract\n",
+    ],
+)
+def test_exports_of_literature_databases(load, table):
+    [article], errors = load("a.csv", table)
+    assert (article.id, article.text, errors) == ("7", "Zinc\n\nIn H2O", [])
+
+
+def test_a_text_column_keeps_its_tags(parts):
+    assert parts("a.csv", "text\nH<sub>2</sub>O\n") == [("", "H<sub>2</sub>O")]
+
+
+@pytest.mark.parametrize("first", ['"Free" zinc', '"Free zinc'])
+def test_an_unquoted_tsv_cell_may_start_with_a_quotation(load, first):
+    articles, errors = load("a.tsv", f"id\ttext\n1\t{first}\n2\tiron\n")
+    assert ([article.text for article in articles], errors) == ([first, "iron"], [])
+
+
+def test_a_row_that_holds_the_word_abstract_is_no_header(load):
+    articles, [error] = load("a.csv", "section,body\nAbstract,zinc\nMethods,iron\n")
+    assert articles == [] and "['section', 'body']; name one with --text-column" in error
+
+
+def test_an_empty_table_is_named(load):
+    assert load("a.csv", "") == ([], ["no header line"])

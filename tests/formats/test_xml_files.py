@@ -54,6 +54,16 @@ def test_jats_sections(parts):
             ),
             "13C",
         ),
+        ("in H\n <sub>2</sub>\n SO\n <sub>4</sub>\n and air", "in H2SO4 and air"),
+        ("H\n <sub>2</sub>\n O, or CO\n <sub>2</sub>\n The end", "H2O, or CO2 The end"),
+        ("Cl<sup>−</sup><xref>4</xref> [Zn]<xref>5</xref>", "Cl− 4 [Zn] 5"),
+        ("cis<target/>pla<underline-start/>tin<underline-end/>", "cisplatin"),
+        ("C<svg><metadata>Drawn by us</metadata></svg>O", "C O"),
+        ("C<private-char><glyph-data>0101</glyph-data></private-char>O", "C O"),
+        (MATH.format('<m:mfenced separators=""><m:mi>O</m:mi><m:mi>H</m:mi></m:mfenced>'), "(OH)"),
+        (r"<tex-math>\upbeta\text{-carotene}</tex-math>", "β-carotene"),
+        (r"<tex-math>5\%\ CuSO_4\cdot 5H_2O,~4^\circ C</tex-math>", "5% CuSO4·5H2O, 4°C"),
+        ("<mml:math><mml:mi>Z</mml:mi> <mml:mi>n</mml:mi></mml:math>", "Zn"),
     ],
 )
 def test_inline_markup_neither_breaks_nor_glues_names(parts, markup, text):
@@ -118,3 +128,44 @@ def test_entities_that_multiply_are_refused(load):
     body = "<article><body><p>&e9;</p></body></article>"
     articles, [error] = load("a.xml", f'<!DOCTYPE article [<!ENTITY e0 "ha">{entities}]>{body}')
     assert articles == [] and "malformed XML" in error
+
+
+def test_sub_articles_english_translations_and_unknown_boxes_are_read(parts):
+    def meta(title, more=""):
+        return f"<title-group><article-title>{title}</article-title></title-group>{more}"
+
+    translations = "".join(
+        f'<trans-abstract xml:lang="{language}"><p>{text}</p></trans-abstract>'
+        for language, text in (("en", "Iron"), ("fr", "Fer"))
+    )
+    content = (
+        f"<article><front><article-meta>{meta('Eisen', translations)}</article-meta></front>"
+        "<body><question><p>sodium</p><p>chloride</p></question></body>"
+        f"<sub-article><front-stub>{meta('Tin', '<abstract><p>Short</p></abstract>')}</front-stub>"
+        "<response><body><p>Reply</p></body></response></sub-article></article>"
+    )
+    assert parts("a.xml", content) == [
+        ("TITLE", "Eisen"),
+        ("ABSTRACT", "Iron"),
+        *(("", text) for text in ("sodium", "chloride", "Tin")),
+        ("ABSTRACT", "Short"),
+        ("", "Reply"),
+    ]
+
+
+@pytest.mark.parametrize(
+    "refusal",
+    ['<Reply Id="5" error="PMC5 is not available"/>', "<error>PMC5 is not available</error>"],
+)
+def test_a_services_error_message_is_a_skipped_record(load, refusal):
+    [article], errors = load("a.xml", f"<pmc-articleset>{refusal}{ARTICLE}</pmc-articleset>")
+    assert article.id == "PMC9"
+    assert errors == [
+        "record 1 (line 1): an error message in place of an article: PMC5 is not available"
+    ]
+
+
+def test_escaped_markup_in_pubmed_is_markup(parts):
+    title = "H&lt;sub&gt;2&lt;/sub&gt;O at p&lt;0.05, n&gt;3"
+    content = citation(1, f"<Article><ArticleTitle>{title}</ArticleTitle></Article>")
+    assert parts("a.xml", content) == [("TITLE", "H2O at p<0.05, n>3")]
