@@ -5,6 +5,7 @@ import pytest
 import spacy
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from lxml import html
 from spacy.tokens import DocBin, Span
 
 from chemid_spacy.files import InputError, read, write
@@ -156,3 +157,11 @@ def test_every_writer_reads_back_the_same(nlp, tmp_path_factory, text):
     write([doc], folder / "a.spacy")
     [stored] = DocBin().from_disk(folder / "a.spacy").get_docs(nlp.vocab)
     assert stored.text == text and [e.kb_id_ for e in stored.ents] == [e.kb_id_ for e in doc.ents]
+    write([doc], folder / "a.html")
+    [data] = html.parse(folder / "a.html").xpath("//script[@type='application/json']/text()")
+    page = json.loads(data)
+    parts = [part for passage in page["passages"] for part in passage["parts"]]
+    shown = [part if isinstance(part, str) else page["links"][part[0]]["text"] for part in parts]
+    assert "".join("".join(shown).split()) == "".join(text.split())
+    links = [page["links"][part[0]] for part in parts if not isinstance(part, str)]
+    assert [(link["text"], tuple(link["ids"])) for link in links] == expected
