@@ -120,3 +120,13 @@ def test_an_article_without_mentions(open_page, make_doc, text):
         page.keyboard.press(key)
     assert page.inner_text("#groups") == "No chemicals found."
     assert page.inner_text("#text").split() == ["Article", "1", *text.split()]
+
+
+def test_short_table_cells_share_a_line_and_stay_apart(open_page, make_doc):
+    page = open_page([make_doc([("TABLE", "DMSO"), ("TABLE", "5 mM"), ("RESULTS", "It worked.")])])
+    first, second, prose = (
+        page.locator(f"#text p:has-text('{text}')").bounding_box()
+        for text in ("DMSO", "5 mM", "It worked.")
+    )
+    assert first["y"] == second["y"] < prose["y"]
+    assert first["x"] + first["width"] < second["x"]

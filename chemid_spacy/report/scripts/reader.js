@@ -16,7 +16,8 @@ function showArticle(article, chemical) {
   const toCheck = { name: "To check", mentions: [] };
   reader = { article, all, toCheck, group: all, mention: null, marks: new Map() };
   const source = element("p", { className: "source" }, article.label);
-  fill(byId("text"), source, article.passages.map(passageElements)).scrollTo(0, 0);
+  const blocks = withCellsGathered(article.passages.flatMap(passageElements));
+  fill(byId("text"), source, blocks).scrollTo(0, 0);
   byId("text").focus();
   showStatuses();
   byId("groups").scrollTo(0, 0);
@@ -36,6 +37,20 @@ function passageElements(passage, index, passages) {
   // A passage that only names its section is the heading itself.
   if (text.toUpperCase() === name.toUpperCase()) return element("h2", {}, content);
   return [element("h2", {}, name), body];
+}
+
+// Each cell is a passage and rows are not known. A line for each would fill many screens.
+function withCellsGathered(blocks) {
+  const gathered = [];
+  for (const block of blocks) {
+    if (block.dataset.section !== "TABLE") {
+      gathered.push(block);
+      continue;
+    }
+    if (!gathered.at(-1)?.matches(".cells")) gathered.push(element("div", { className: "cells" }));
+    gathered.at(-1).append(block);
+  }
+  return gathered;
 }
 
 // Passages do not say whether they are headings, so a short one without a full stop counts.
