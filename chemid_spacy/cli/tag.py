@@ -2,36 +2,23 @@
 
 import os
 import sys
-from collections.abc import Generator, Iterable, Iterator
-from contextlib import closing, suppress
-from dataclasses import dataclass, field
-from itertools import islice
+from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
-from tqdm import tqdm
 
-from chemid_spacy.cli.loading import (
-    DEFAULT_MODEL,
-    BlockLists,
-    Model,
-    Threshold,
-    Vocabularies,
-    load_pipeline,
-)
-from chemid_spacy.cli.messages import SOME_SKIPPED, Skipped, counted, say, user_errors
-from chemid_spacy.formats.article import CHEMICAL
+from chemid_spacy.batch.job import Job
+from chemid_spacy.batch.pipeline import Pipeline
+from chemid_spacy.batch.ray_session import check_ray
+from chemid_spacy.cli.loading import DEFAULT_MODEL, BlockLists, Model, Threshold, Vocabularies
+from chemid_spacy.cli.messages import SOME_SKIPPED, Skipped, user_errors
 from chemid_spacy.formats.destinations import OutputFormat, Rows, output_format
-from chemid_spacy.formats.identifiers import parse_ids
 from chemid_spacy.formats.records import InputError
-from chemid_spacy.formats.sources import STANDARD_STREAM, InputFormat, find_sources, logger
+from chemid_spacy.formats.sources import STANDARD_STREAM, InputFormat, extension, find_sources
 
-if TYPE_CHECKING:
-    from spacy.language import Language
-    from spacy.tokens import Doc
-
-_ARTICLES_PER_MEMORY_ZONE = 200
+_CORPORA = "Whole corpora"
 
 
 def tag(
@@ -48,7 +35,7 @@ def tag(
             "-o",
             metavar="OUT",
             readable=False,
-            help="A file, or - for standard output.",
+            help="A file, a folder for --shard-size, or - for standard output.",
         ),
     ] = STANDARD_STREAM,
     to: Annotated[
@@ -70,74 +57,108 @@ def tag(
     vocabulary: Vocabularies = None,
     block_list: BlockLists = None,
     threshold: Threshold = None,
+    workers: Annotated[
+        int | None,
+        typer.Option(
+            metavar="N",
+            min=1,
+            help="Processes that tag. Default: 1, or on Ray one for each core.",
+            rich_help_panel=_CORPORA,
+        ),
+    ] = None,
+    shard_size: Annotated[
+        int | None,
+        typer.Option(
+            metavar="N",
+            min=1,
+            help="Make OUT a folder of files of N articles. A stopped run goes on from the last.",
+            rich_help_panel=_CORPORA,
+        ),
+    ] = None,
+    ray: Annotated[
+        bool,
+        typer.Option(
+            "--ray", help="Run on Ray, started on this machine.", rich_help_panel=_CORPORA
+        ),
+    ] = False,
+    ray_address: Annotated[
+        str | None,
+        typer.Option(
+            metavar="HOST:PORT", help="Run on this Ray cluster.", rich_help_panel=_CORPORA
+        ),
+    ] = None,
 ) -> None:
     """Tag the chemicals in files, folders or standard input."""
-    skipped, tally = Skipped(), _Tally()
+    skipped, ray = Skipped(), ray or ray_address is not None
     with user_errors():
         if not inputs and sys.stdin.isatty():
             raise InputError("name a file or folder to tag, or pipe text in")
-        to = output_format(output, to, by)
-        if to == OutputFormat.SPACY and output == STANDARD_STREAM and sys.stdout.isatty():
-            raise InputError("the spacy format is binary; name a file with -o")
-        sources = find_sources(inputs or [STANDARD_STREAM], skipped)
-        read_paths = [source.path for source in sources] + (vocabulary or []) + (block_list or [])
-        _refuse_to_replace(output, read_paths)
-        nlp = load_pipeline(model, vocabulary, block_list, threshold)
-        from chemid_spacy.files import read_source, write
+        inputs = inputs or [STANDARD_STREAM]
+        to = _shard_format(output, to, by, inputs) if shard_size else _file_format(output, to, by)
+        sources = find_sources(inputs, skipped)
+        pipeline = Pipeline(model, tuple(vocabulary or ()), tuple(block_list or ()), threshold)
+        paths = [
+            *(source.path for source in sources),
+            *pipeline.vocabularies,
+            *pipeline.block_lists,
+        ]
+        _refuse_to_replace(output, paths)
+        if shard_size or ray:
+            _refuse_pipes(paths, "--shard-size" if shard_size else "--ray")
+        if ray:
+            check_ray(ray_address)
+        job = Job(pipeline, input_format, text_column, references, to, by)
 
-        def untagged() -> Iterator["Doc"]:
-            for source in (
-                bar := tqdm(sources, unit="file", disable=None, leave=False, miniters=0)
-            ):
-                for doc in read_source(source, nlp, input_format, text_column, references, skipped):
-                    yield doc
-                    bar.set_postfix_str(counted(tally.articles, "article"), refresh=False)
-                    bar.update(0)
-            if skipped.count and not tally.articles:
-                raise InputError("no article could be read, so nothing was written")
+        from chemid_spacy.batch.running import on_ray, on_this_machine
+        from chemid_spacy.batch.tagger import Tagger
+        from chemid_spacy.cli.tag_output import TagOutput
 
-        with closing(_tagged(untagged(), nlp, tally)) as docs:
-            write(docs, output, format=to, by=by)
-    say(f"{tally}." + ("" if output == STANDARD_STREAM else f" Wrote {output}."))
+        tagger = Tagger(job)
+        with (
+            on_ray(tagger, sources, workers, ray_address)
+            if ray
+            else on_this_machine(tagger, sources, workers or 1)
+        ) as run:
+            destination = TagOutput(tagger, sources, run, skipped)
+            if shard_size:
+                destination.to_shards(output, shard_size)
+            else:
+                destination.to_file(output)
     if skipped.count:
-        say(f"Skipped {skipped.count:,} of the files or records; see above.")
         raise typer.Exit(SOME_SKIPPED)
 
 
-@dataclass
-class _Tally:
-    articles: int = 0
-    mentions: int = 0
-    unlinked: int = 0
-    concepts: set[str] = field(default_factory=set)
-    article_ids: set[str] = field(default_factory=set)
-
-    def add(self, doc: "Doc") -> None:
-        if doc._.article_id in self.article_ids:
-            logger.warning("more than one article has the id %s", doc._.article_id)
-        self.article_ids.add(doc._.article_id)
-        links = [parse_ids(entity.kb_id_) for entity in doc.ents if entity.label_ == CHEMICAL]
-        self.articles += 1
-        self.mentions += len(links)
-        self.unlinked += links.count(())
-        self.concepts.update(*links)
-
-    def __str__(self) -> str:
-        return (
-            f"{counted(self.articles, 'article')}: {counted(self.mentions, 'mention')}, "
-            f"{self.mentions - self.unlinked:,} linked to {counted(len(self.concepts), 'chemical')}"
+def _file_format(output: Path, to: OutputFormat | None, by: Rows) -> OutputFormat:
+    if not to and output != STANDARD_STREAM and not extension(output):
+        raise InputError(
+            f"{output}: name the format with --to, or give --shard-size for a folder of shards"
         )
+    to = output_format(output, to, by)
+    is_binary = to in (OutputFormat.SPACY, OutputFormat.PARQUET)
+    if is_binary and output == STANDARD_STREAM and sys.stdout.isatty():
+        raise InputError(f"the {to} format is binary; name a file with -o")
+    return to
 
 
-def _tagged(docs: Iterator["Doc"], nlp: "Language", tally: _Tally) -> Generator["Doc", None, None]:
-    """A Doc is valid only until the next is asked for, which keeps the vocabulary small."""
-    before = None
-    while tally.articles != before:
-        before = tally.articles
-        with nlp.memory_zone():
-            for doc in map(nlp, islice(docs, _ARTICLES_PER_MEMORY_ZONE)):
-                tally.add(doc)
-                yield doc
+def _shard_format(
+    folder: Path, to: OutputFormat | None, by: Rows, inputs: list[Path]
+) -> OutputFormat:
+    if folder == STANDARD_STREAM:
+        raise InputError("--shard-size needs a folder; name it with -o")
+    for path in inputs:
+        if Path(os.path.realpath(folder)).is_relative_to(os.path.realpath(path)):
+            raise InputError(f"{folder} is in the input {path}; write somewhere else")
+    to = to or (OutputFormat.PARQUET if extension(folder) == ".parquet" else OutputFormat.JSONL)
+    if to not in (OutputFormat.JSONL, OutputFormat.PARQUET):
+        raise InputError(f"shards are jsonl or parquet, not {to}")
+    return output_format(folder, to, by)
+
+
+def _refuse_pipes(paths: Iterable[Path], option: str) -> None:
+    for path in paths:
+        if path == STANDARD_STREAM or (os.path.exists(path) and not os.path.isfile(path)):
+            name = "standard input" if path == STANDARD_STREAM else path
+            raise InputError(f"{option} needs files that it can read again, and {name} is not one")
 
 
 def _refuse_to_replace(output: Path, inputs: Iterable[Path]) -> None:

@@ -7,6 +7,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from enum import StrEnum
+from importlib.util import find_spec
 from pathlib import Path
 from typing import IO, Any
 from uuid import uuid4
@@ -17,6 +18,7 @@ from chemid_spacy.formats.sources import STANDARD_STREAM, extension
 
 class OutputFormat(StrEnum):
     JSONL = "jsonl"
+    PARQUET = "parquet"
     BIOC_XML = "bioc-xml"
     BIOC_JSON = "bioc-json"
     PUBTATOR = "pubtator"
@@ -31,6 +33,7 @@ class Rows(StrEnum):
     CHEMICAL = "chemical"
 
 
+PARTIAL_FILES = ".chemid-*.part"
 _EXTENSIONS = {f".{kind.removeprefix('bioc-')}": kind for kind in OutputFormat}
 
 
@@ -43,6 +46,8 @@ def output_format(path: Path, format: str | None, by: str) -> OutputFormat:
         )
     if Rows(by) != Rows.MENTION and chosen not in (OutputFormat.TSV, OutputFormat.CSV):
         raise InputError(f"--by {by} is for tsv and csv, not {chosen}")
+    if chosen == OutputFormat.PARQUET and not find_spec("pyarrow"):
+        raise InputError('Parquet needs the parquet extra: pip install "en_chemid[parquet]"')
     return chosen
 
 
@@ -71,12 +76,15 @@ def _replacing(path: Path) -> Iterator[IO[bytes]]:
         raise InputError(f"{path}: the folder {path.parent} does not exist")
     if not os.access(target if target.exists() else target.parent, os.W_OK):
         raise InputError(f"{path}: no permission to write it")
-    partial = target.with_name(f".chemid-{uuid4().hex}.part")
+    partial = target.with_name(PARTIAL_FILES.replace("*", uuid4().hex))
     try:
         with partial.open("xb") as file:
             if target.exists():
                 shutil.copymode(target, partial)
             yield file
+            # Or a power cut could leave the new name on a file that is not all there.
+            file.flush()
+            os.fsync(file.fileno())
         partial.replace(target)
     finally:
         partial.unlink(missing_ok=True)

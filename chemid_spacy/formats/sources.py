@@ -6,6 +6,7 @@ import logging
 import os
 import re
 import sys
+import tarfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
@@ -15,6 +16,7 @@ from typing import Any, NamedTuple
 
 from chemid_spacy.formats.article import Article
 from chemid_spacy.formats.json_files import read_json
+from chemid_spacy.formats.packages import article_files, is_package
 from chemid_spacy.formats.pdf import read_pdf
 from chemid_spacy.formats.plain_text import read_text
 from chemid_spacy.formats.pubtator import read_pubtator
@@ -25,6 +27,8 @@ from chemid_spacy.formats.xml_files import read_xml
 STANDARD_STREAM = Path("-")
 MAX_RECORD_BYTES = 100_000_000
 MAX_WHOLE_FILE_BYTES = 500_000_000
+# The files that a folder of shards keeps about itself, which hold no articles.
+BOOKKEEPING = "_chemid."
 
 logger = logging.getLogger("chemid")
 
@@ -48,6 +52,8 @@ _EXTENSIONS = {f".{kind}": kind for kind in InputFormat} | {
     ".nxml": InputFormat.XML,
     ".biocxml": InputFormat.XML,
     ".bioc": InputFormat.TEXT,
+    ".tar": InputFormat.XML,
+    ".tgz": InputFormat.XML,
 }
 _SIGNATURES = {
     InputFormat.PDF: rb"%PDF-\d",
@@ -65,6 +71,24 @@ class Source(NamedTuple):
 
     def __str__(self) -> str:
         return "standard input" if self.path == STANDARD_STREAM else str(self.path)
+
+
+class Record(NamedTuple):
+    """An article, the error of a bad record or file, or a warning about a file.
+
+    `place` is the number of the file in its package, or 0, and that of the record in the file.
+    """
+
+    place: tuple[int, int]
+    where: str
+    content: Article | InputError | str
+
+    @property
+    def warnings(self) -> list[str]:
+        if not isinstance(article := self.content, Article):
+            return [f"{self.where}: {self.content}"] if isinstance(self.content, str) else []
+        warnings = article.warnings if article.text.strip() else ("no text",)
+        return [f"{self.where}: article {article.id}: {warning}" for warning in warnings]
 
 
 def extension(path: Path) -> str:
@@ -92,16 +116,41 @@ def read_articles(
     format: str | None = None,
     text_column: str | None = None,
 ) -> Iterator[Article]:
-    record = None
-    for record in _records(source, InputFormat(format) if format else None, text_column):
-        if isinstance(record, InputError):
-            on_error(InputError(f"{source}: {record}"))
-        else:
-            for warning in record.warnings if record.text.strip() else ("no text",):
-                logger.warning("%s: article %s: %s", source, record.id, warning)
-            yield record
-    if record is None:
-        logger.warning("%s: holds no article", source)
+    for record in read_records(source, format, text_column):
+        for warning in record.warnings:
+            logger.warning("%s", warning)
+        if isinstance(record.content, InputError):
+            on_error(InputError(f"{record.where}: {record.content}"))
+        elif isinstance(record.content, Article):
+            yield record.content
+
+
+def read_records(
+    source: Source, format: str | None, text_column: str | None, first_member: int = 0
+) -> Iterator[Record]:
+    """The files of a package that come before `first_member` are not parsed."""
+    chosen = InputFormat(format) if format else None
+    member = 0
+    try:
+        for member, (where, records) in enumerate(_members(source, chosen, text_column)):
+            count = 0
+            if member < first_member:
+                continue
+            for count, record in enumerate(records, 1):
+                yield Record((member, count), where, record)
+            if not count:
+                yield Record((member, 0), where, "holds no article")
+        return
+    except InputError as error:
+        cause = str(error)
+    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+        cause = f"a damaged gzip file, so reading stopped: {error}"
+    except tarfile.TarError as error:
+        cause = f"a damaged tar file, so reading stopped: {error}"
+    except OSError as error:
+        cause = error.strerror or str(error)
+    # Placed after all that an earlier reading may have got through, so it is never passed over.
+    yield Record((max(member, first_member) + 1, 0), str(source), InputError(cause))
 
 
 class _Bounded(io.RawIOBase):
@@ -133,7 +182,7 @@ def _files_in(folder: Path, on_error: Callable[[InputError], None]) -> list[Path
     files = []
     for parent, folders, names in os.walk(folder, onerror=report):
         folders[:] = [name for name in folders if not name.startswith((".", "__MACOSX"))]
-        files += [Path(parent, name) for name in names if not name.startswith(".")]
+        files += [Path(parent, name) for name in names if not name.startswith((".", BOOKKEEPING))]
     known = sorted(file for file in files if extension(file) in _EXTENSIONS)
     if others := sorted(set(files) - set(known)):
         logger.warning(
@@ -144,28 +193,38 @@ def _files_in(folder: Path, on_error: Callable[[InputError], None]) -> list[Path
     return known
 
 
-def _records(source: Source, format: InputFormat | None, text_column: str | None) -> Records:
-    try:
-        with ExitStack() as stack:
-            file: Any = sys.stdin.buffer
-            if source.path != STANDARD_STREAM:
-                file = stack.enter_context(source.path.open("rb"))
-            stream: Any = io.BufferedReader(bounded := _Bounded(file))
-            if stream.peek().startswith(b"\x1f\x8b"):
-                bounded.limit = sys.maxsize
-                stream = io.BufferedReader(bounded := _Bounded(gzip.GzipFile(fileobj=stream)))
+def _members(
+    source: Source, format: InputFormat | None, text_column: str | None
+) -> Iterator[tuple[str, Records]]:
+    """The name and the records of a file, or of each file in a package."""
+    with ExitStack() as stack:
+        file: Any = sys.stdin.buffer
+        if source.path != STANDARD_STREAM:
+            file = stack.enter_context(source.path.open("rb"))
+        stream: Any = io.BufferedReader(_Bounded(file))
+        if stream.peek().startswith(b"\x1f\x8b"):
+            stream.raw.limit = sys.maxsize
+            stream = io.BufferedReader(_Bounded(gzip.GzipFile(fileobj=stream)))
+        if is_package(stream.peek()) or extension(source.path) in (".tar", ".tgz"):
+            stream.raw.limit = sys.maxsize
+            for path, file in article_files(stream):
+                inner, name = io.BufferedReader(_Bounded(file)), str(path.with_suffix(""))
+                yield f"{source}: {path}", _records(inner, InputFormat.XML, name, None)
+        else:
             format = format or _detect(source.path, stream.peek())
-            if format in (InputFormat.JSON, InputFormat.PDF):
-                bounded.limit = MAX_WHOLE_FILE_BYTES
-            for record in _read(stream, format, source.name, text_column):
-                yield record
-                bounded.count = 0
+            yield str(source), _records(stream, format, source.name, text_column)
+
+
+def _records(stream: Any, format: InputFormat, name: str, text_column: str | None) -> Records:
+    bounded: _Bounded = stream.raw
+    if format in (InputFormat.JSON, InputFormat.PDF):
+        bounded.limit = MAX_WHOLE_FILE_BYTES
+    try:
+        for record in _read(stream, format, name, text_column):
+            yield record
+            bounded.count = 0
     except InputError as error:
         yield error
-    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
-        yield InputError(f"a damaged gzip file, so reading stopped: {error}")
-    except OSError as error:
-        yield InputError(error.strerror or str(error))
     except RecursionError:
         yield InputError("nested too deeply")
 

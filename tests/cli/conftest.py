@@ -1,11 +1,37 @@
+import json
+import os
+import signal
+import time
+from pathlib import Path
+
 import pytest
 import spacy
 from spacy.tokens import Span
 from typer.testing import CliRunner
 
+from chemid_spacy.batch import running
 from chemid_spacy.cli.main import app
 from chemid_spacy.pipes import extensions  # noqa: F401
 from chemid_spacy.pipes.tokenizer import ChemTokenizer
+
+
+def note(event):
+    """Leave this process's id where a test that asked for `events` finds it."""
+    if folder := os.environ.get("STUB_EVENTS"):
+        with Path(folder, event).open("a") as file:
+            file.write(f"{os.getpid()}\n")
+
+
+def misbehave(text):
+    """Die or stall on an article that says so."""
+    folder = Path(os.environ["STUB_EVENTS"])
+    if "DIE" in text and not (folder / ("cured" if "ALWAYS" in text else "died")).exists():
+        note("died")
+        os.kill(os.getpid(), signal.SIGKILL)
+    if "STALL" in text and not (folder / "stalled").exists():
+        note("stalled")
+        while not (folder / "go").exists():
+            time.sleep(0.02)
 
 
 class StubLinker:
@@ -14,6 +40,7 @@ class StubLinker:
     def __init__(self):
         self.ids = {"zinc": "MESH:D015032", "urea": "MESH:D014508", "XY": "NIL"}
         self.threshold = 0.0
+        note("loaded")
 
     def add_vocabulary(self, path):
         if "\t" not in path.read_text():
@@ -24,6 +51,9 @@ class StubLinker:
         del self.ids[path.read_text().strip()]
 
     def __call__(self, doc):
+        if "STUB_EVENTS" in os.environ:
+            note("tagged")
+            misbehave(doc.text)
         entities = []
         for token in doc:
             if kb_id := self.ids.get(token.text):
@@ -55,6 +85,7 @@ def stub_model(tmp_path_factory):
 def chemid(stub_model, tmp_path, monkeypatch):
     """Run a command line in an empty folder; `tag` gets the stub pipeline."""
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(running, "usable_cores", lambda: 4)
 
     def run(line, stdin=None):
         command, *arguments = line.split()
@@ -62,3 +93,51 @@ def chemid(stub_model, tmp_path, monkeypatch):
         return CliRunner().invoke(app, [command, *model, *arguments], stdin, catch_exceptions=False)
 
     return run
+
+
+@pytest.fixture
+def events(stub_model, tmp_path_factory, monkeypatch):
+    """The ids of the processes that noted an event. Calling it with `add` notes one."""
+    monkeypatch.setenv("STUB_EVENTS", str(folder := tmp_path_factory.mktemp("events")))
+
+    def events(name, add=False):
+        if add:
+            note(name)
+        return [*map(int, (folder / name).read_text().split())] if (folder / name).exists() else []
+
+    return events
+
+
+@pytest.fixture
+def corpus(chemid):
+    """Write articles 0, 1, 2… as JSONL. `special` maps a number to a text, or None for bad JSON."""
+
+    def write(name, count, special=None, first=0):
+        texts = {
+            n: f"On zinc {n}\n\nβ urea and XY, {n * 7919:x}." for n in range(first, first + count)
+        }
+        lines = (
+            "{" if text is None else json.dumps({"id": n, "text": text})
+            for n, text in (texts | (special or {})).items()
+        )
+        Path(name).write_text("\n".join(lines))
+
+    return write
+
+
+@pytest.fixture
+def plain_install(tmp_path_factory, monkeypatch):
+    """New Pythons find the stub linker, and no torch, which takes seconds to import."""
+    folder = tmp_path_factory.mktemp("site")
+    (folder / "torch.py").write_text("raise ImportError")
+    (folder / "stub_linker.py").write_bytes(Path(__file__).read_bytes())
+    for name, entry_points in {
+        "stub_linker": "[spacy_factories]\ncli_stub_linker = stub_linker:make_stub_linker",
+        "spacy_transformers": "",
+    }.items():
+        (info := folder / f"{name}-1.dist-info").mkdir()
+        (info / "METADATA").write_text(f"Name: {name}\nVersion: 1")
+        (info / "entry_points.txt").write_text(entry_points)
+    monkeypatch.setenv("PYTHONPATH", str(folder))
+    monkeypatch.syspath_prepend(folder)
+    return folder

@@ -1,0 +1,1 @@
+"""Tag a corpus: on several processes or on Ray, and into shards. Nothing here is public."""

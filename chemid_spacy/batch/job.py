@@ -1,0 +1,71 @@
+"""What one run of `chemid tag` reads and makes, and the stream of its records."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from chemid_spacy.batch.pipeline import Pipeline
+from chemid_spacy.formats.article import Article
+from chemid_spacy.formats.destinations import OutputFormat, Rows
+from chemid_spacy.formats.sources import InputFormat, Record, Source, read_records
+
+# Large enough to outweigh its sending, and small enough to share out the last of the work.
+_BATCH_CHARACTERS = 50_000
+_BATCH_RECORDS = 64
+
+
+@dataclass(frozen=True)
+class Job:
+    pipeline: Pipeline
+    input_format: InputFormat | None
+    text_column: str | None
+    references: bool
+    output_format: OutputFormat
+    by: Rows
+
+
+class Position(NamedTuple):
+    """A record's place in the input. Positions rise in the order of reading."""
+
+    source: int
+    member: int
+    record: int
+
+
+START = Position(0, 0, -1)
+Task = tuple[Position, Record]
+
+
+class Tagged(NamedTuple):
+    """`links` has the ids of each mention, and `extract` is what the writer needs."""
+
+    id: str
+    links: list[tuple[str, ...]]
+    extract: Any
+
+
+class Result(NamedTuple):
+    position: Position
+    warnings: list[str]
+    error: str | None = None
+    article: Tagged | None = None
+
+
+def read_tasks(job: Job, sources: list[Source], after: Position) -> Iterator[Task]:
+    for index in range(after.source, len(sources)):
+        first_member = after.member if index == after.source else 0
+        for record in read_records(sources[index], job.input_format, job.text_column, first_member):
+            if (position := Position(index, *record.place)) > after:
+                yield position, record
+
+
+def in_batches(tasks: Iterable[Task]) -> Iterator[list[Task]]:
+    batch, characters = [], 0
+    for position, record in tasks:
+        batch.append((position, record))
+        characters += len(record.content.text) if isinstance(record.content, Article) else 0
+        if characters >= _BATCH_CHARACTERS or len(batch) == _BATCH_RECORDS:
+            yield batch
+            batch, characters = [], 0
+    if batch:
+        yield batch

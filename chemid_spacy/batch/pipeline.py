@@ -1,0 +1,65 @@
+"""Say which pipeline to run, in a form that another process can load."""
+
+import hashlib
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from chemid_spacy.formats.records import InputError
+
+if TYPE_CHECKING:
+    from spacy.language import Language
+
+_LINKER = "hybrid_linker"
+
+
+@dataclass(frozen=True)
+class Pipeline:
+    model: str
+    vocabularies: tuple[Path, ...]
+    block_lists: tuple[Path, ...]
+    threshold: float | None
+
+    def load(self) -> "Language":
+        """Raises InputError or OSError."""
+        if self.threshold is not None and not 0 <= self.threshold <= 1:
+            raise InputError(f"--threshold must be from 0 to 1, not {self.threshold}")
+        import spacy
+
+        try:
+            nlp = spacy.load(self.model)
+        except (OSError, ValueError, AttributeError) as error:
+            raise InputError(f"cannot load the pipeline {self.model}: {error}") from None
+        if self.vocabularies or self.block_lists or self.threshold is not None:
+            self._customize(nlp)
+        return nlp
+
+    def _customize(self, nlp: "Language") -> None:
+        if not nlp.has_pipe(_LINKER):
+            options = "--vocabulary, --block-list or --threshold"
+            raise InputError(f"{self.model} has no {_LINKER} for {options}")
+        linker: Any = nlp.get_pipe(_LINKER)
+        try:
+            for path in self.vocabularies:
+                linker.add_vocabulary(path)
+            for path in self.block_lists:
+                linker.add_block_list(path)
+        except ValueError as error:
+            raise InputError(str(error)) from None
+        if self.threshold is not None:
+            linker.threshold = self.threshold
+
+
+def model_digest(nlp: "Language") -> str:
+    """Of its files, since a retrained pipeline often keeps its name and version."""
+    if nlp.path is None:
+        return nlp.lang or ""
+    names = ["config.cfg", "tokenizer", "vocab", *nlp.component_names]
+    paths = [path for name in names for path in (nlp.path / name, *(nlp.path / name).rglob("*"))]
+    digests = (file_digest(path) for path in sorted(paths) if path.is_file())
+    return hashlib.sha256(" ".join(digests).encode()).hexdigest()
+
+
+def file_digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

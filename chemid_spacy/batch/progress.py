@@ -1,0 +1,82 @@
+"""The file in which a folder of shards says what it is for and how far it has got.
+
+It is a stored format, described in docs/corpora.md. A change to its meaning, or to how
+`Position` numbers the records, needs a new version.
+"""
+
+import hashlib
+import json
+import os
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from chemid_spacy.batch.job import START, Job, Position
+from chemid_spacy.batch.pipeline import file_digest
+from chemid_spacy.formats.destinations import open_output
+from chemid_spacy.formats.records import InputError, field
+from chemid_spacy.formats.sources import Source
+
+_VERSION = 1
+
+
+@dataclass
+class Progress:
+    """Counts what the finished shards hold, which is every record up to `position`."""
+
+    settings: dict[str, Any]
+    position: Position = START
+    shards: int = 0
+    articles: int = 0
+    skipped: int = 0
+    complete: bool = False
+
+    def save(self, path: Path) -> None:
+        with open_output(path) as file:
+            file.write(json.dumps({"version": _VERSION, **asdict(self)}, indent=1).encode() + b"\n")
+
+
+def load_progress(path: Path) -> Progress:
+    try:
+        stored = json.loads(path.read_bytes())
+        if (version := field(stored, "version", int)) == _VERSION:
+            return Progress(
+                field(stored, "settings", dict),
+                Position(*map(int, field(stored, "position", list))),
+                field(stored, "shards", int),
+                field(stored, "articles", int),
+                field(stored, "skipped", int),
+                stored.get("complete") is True,
+            )
+    except (ValueError, TypeError) as error:
+        raise InputError(f"{path} is damaged: {error}") from None
+    raise InputError(f"{path} has version {version}, which needs a newer en_chemid")
+
+
+def settings_of(job: Job, sources: list[Source], model: str, shard_size: int) -> dict[str, Any]:
+    """All that decides what the shards hold, each under the name of its option."""
+    return {
+        "inputs": _inputs_digest(sources),
+        "from": job.input_format,
+        "text-column": job.text_column,
+        "references": job.references,
+        "model": model,
+        "vocabulary": [file_digest(path) for path in job.pipeline.vocabularies],
+        "block-list": [file_digest(path) for path in job.pipeline.block_lists],
+        "threshold": job.pipeline.threshold,
+        "to": job.output_format,
+        "shard-size": shard_size,
+    }
+
+
+def _inputs_digest(sources: list[Source]) -> str:
+    """Of names, sizes and times, since reading a corpus to hash it would take hours."""
+    digest = hashlib.sha256()
+    for source in sources:
+        try:
+            status = os.stat(source.path)
+            marks = [status.st_size, int(status.st_mtime)]
+        except OSError:
+            marks = []
+        digest.update(json.dumps([source.name, source.path.name, *marks]).encode())
+    return digest.hexdigest()

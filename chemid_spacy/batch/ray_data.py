@@ -1,0 +1,117 @@
+"""Run a job on Ray Data: one task reads on this machine, and a pool of actors tags."""
+
+import logging
+import os
+import pickle
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from chemid_spacy.batch.cores import limit_threads, worker_count
+from chemid_spacy.batch.job import Job, Position, Result, in_batches, read_tasks
+from chemid_spacy.batch.pipeline import model_digest
+from chemid_spacy.formats.records import InputError
+from chemid_spacy.formats.sources import Source
+
+# Ray's own default retries for ever a batch that kills every worker it meets.
+_RETRIES = 2
+
+Block = dict[str, Any]
+
+
+def tag_on_ray(
+    job: Job, digest: str, workers: int | None, sources: list[Source], after: Position
+) -> Iterator[Result]:
+    """Needs a `ray_session`. `digest` is that of the model which every worker must have."""
+    import ray
+    import ray.data
+
+    if not (cpus := int(ray.cluster_resources().get("CPU", 0))):
+        raise InputError("the Ray cluster has no CPUs to tag on")
+    _configure(ray.data.DataContext.get_current())
+    pipeline = job.pipeline
+    if os.path.exists(pipeline.model):
+        pipeline = replace(pipeline, model=os.path.abspath(pipeline.model))
+    tables = {path: path.read_bytes() for path in pipeline.vocabularies + pipeline.block_lists}
+    dataset = (
+        ray.data.from_items([{"data": pickle.dumps((job, sources, after, os.getcwd()))}])
+        .map_batches(
+            _read,
+            batch_size=None,
+            num_cpus=0,
+            label_selector={"ray.io/node-id": ray.get_runtime_context().get_node_id()},
+        )
+        .map_batches(
+            _Worker,
+            fn_constructor_args=(replace(job, pipeline=pipeline), tables, digest),
+            batch_size=None,
+            compute=ray.data.ActorPoolStrategy(size=worker_count(workers, cpus)),
+            num_cpus=1,
+            max_task_retries=_RETRIES,
+        )
+    )
+    try:
+        for block in dataset.iter_batches(batch_size=None):
+            for results in map(pickle.loads, block["data"]):
+                if isinstance(results, InputError):
+                    raise results
+                yield from results
+    except ray.exceptions.RayError as error:
+        cause = getattr(error, "cause", None) or error
+        raise InputError(f"Ray gave up: {' '.join(str(cause).split()):.600}") from None
+
+
+def _configure(context: Any) -> None:
+    context.execution_options.preserve_order = True
+    # Each batch is a block of its own, which goes to the next free worker.
+    context.target_max_block_size = 1
+    context.enable_progress_bars = context.print_on_execution_start = False
+    # Ray Data logs each failure with a traceback. Its log file still gets them.
+    for handler in logging.getLogger("ray.data").handlers:
+        if handler.name == "console":
+            handler.setLevel(logging.CRITICAL)
+
+
+def _read(block: Block) -> Iterator[Block]:
+    job, sources, after, folder = pickle.loads(block["data"][0])
+    os.chdir(folder)
+    for batch in in_batches(read_tasks(job, sources, after)):
+        yield {"data": [pickle.dumps(batch)]}
+
+
+class _Worker:
+    def __init__(self, job: Job, tables: dict[Path, bytes], digest: str) -> None:
+        self.error = None
+        try:
+            self.tagger = _load(job, tables)
+            if model_digest(self.tagger.nlp) != digest:
+                raise InputError(f"its copy of {job.pipeline.model} differs from this machine's")
+            limit_threads(self.tagger.nlp, 1)
+        except (InputError, OSError) as error:
+            # Raised here, it would reach the user wrapped in Ray's tracebacks.
+            self.error = InputError(f"on a Ray worker: {error}")
+
+    def __call__(self, block: Block) -> Block:
+        outcomes = (
+            self.error or [self.tagger(task) for task in batch]
+            for batch in map(pickle.loads, block["data"])
+        )
+        return {"data": [pickle.dumps(outcome) for outcome in outcomes]}
+
+
+def _load(job: Job, tables: dict[Path, bytes]) -> Any:
+    """The user's tables travel with the job, since a worker may not share its disk."""
+    from chemid_spacy.batch.tagger import Tagger
+
+    with TemporaryDirectory() as folder:
+        copies = {path: Path(folder, f"{n}-{path.name}") for n, path in enumerate(tables)}
+        for path, copy in copies.items():
+            copy.write_bytes(tables[path])
+        pipeline = replace(
+            job.pipeline,
+            vocabularies=tuple(copies[path] for path in job.pipeline.vocabularies),
+            block_lists=tuple(copies[path] for path in job.pipeline.block_lists),
+        )
+        return Tagger(replace(job, pipeline=pipeline))

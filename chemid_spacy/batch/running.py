@@ -1,0 +1,43 @@
+"""Choose where a job runs: in this process, on several, or on Ray."""
+
+import sys
+from collections.abc import Callable, Generator, Iterator
+from contextlib import ExitStack, closing, contextmanager, redirect_stdout
+
+from chemid_spacy.batch.cores import usable_cores, worker_count
+from chemid_spacy.batch.job import Position, Result, read_tasks
+from chemid_spacy.batch.pipeline import model_digest
+from chemid_spacy.batch.processes import worker_processes
+from chemid_spacy.batch.ray_data import tag_on_ray
+from chemid_spacy.batch.ray_session import ray_session
+from chemid_spacy.batch.tagger import Tagger
+from chemid_spacy.formats.sources import Source
+
+# Yields, in the input's order, the result of each record after a position.
+Run = Callable[[Position], Iterator[Result]]
+
+
+@contextmanager
+def on_this_machine(tagger: Tagger, sources: list[Source], workers: int) -> Iterator[Run]:
+    """Workers start here, so that they inherit no file or lock that is opened later."""
+    cores = usable_cores()
+    if (count := worker_count(workers, cores)) == 1:
+        yield lambda after: map(tagger, read_tasks(tagger.job, sources, after))
+        return
+    with worker_processes(tagger, count, cores // count) as tag:
+        yield lambda after: tag(read_tasks(tagger.job, sources, after))
+
+
+@contextmanager
+def on_ray(
+    tagger: Tagger, sources: list[Source], workers: int | None, address: str | None
+) -> Iterator[Run]:
+    """Ray starts with the first result that is asked for, so a refusal need not wait for it."""
+
+    def run(after: Position) -> Generator[Result, None, None]:
+        # Ray prints its news on standard output, which the writer has taken hold of by now.
+        with redirect_stdout(sys.stderr), ray_session(address, usable_cores()):
+            yield from tag_on_ray(tagger.job, model_digest(tagger.nlp), workers, sources, after)
+
+    with ExitStack() as stack:
+        yield lambda after: stack.enter_context(closing(run(after)))

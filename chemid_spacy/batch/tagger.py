@@ -1,0 +1,58 @@
+"""Tag one record at a time. Every way of running a job goes through here."""
+
+from contextlib import ExitStack
+from typing import Any
+
+from spacy.tokens import DocBin
+from spacy.vocab import Vocab
+
+from chemid_spacy.batch.job import Job, Result, Tagged, Task
+from chemid_spacy.conversion import doc_of
+from chemid_spacy.formats.article import Article
+from chemid_spacy.formats.records import InputError
+from chemid_spacy.pipes.extensions import mentions_of
+from chemid_spacy.writing import NEED_DOCS, extract
+
+_ARTICLES_PER_MEMORY_ZONE = 200
+
+
+class Tagger:
+    def __init__(self, job: Job) -> None:
+        self.job, self.nlp = job, job.pipeline.load()
+        self._zone, self._count = ExitStack(), 0
+
+    def __reduce__(self) -> tuple[type, tuple[Job]]:
+        """A forked worker shares this pipeline's memory; a spawned one loads its own."""
+        return Tagger, (self.job,)
+
+    def __call__(self, task: Task) -> Result:
+        position, record = task
+        outcome = (
+            self._tag(record.content) if isinstance(record.content, Article) else record.content
+        )
+        if isinstance(outcome, InputError):
+            return Result(position, record.warnings, error=f"{record.where}: {outcome}")
+        return Result(
+            position, record.warnings, article=None if isinstance(outcome, str) else outcome
+        )
+
+    def unpack(self, article: Tagged) -> Any:
+        """The writer's extract, in the process that writes."""
+        if self.job.output_format in NEED_DOCS:
+            return next(DocBin().from_bytes(article.extract).get_docs(Vocab()))
+        return article.extract
+
+    def _tag(self, article: Article) -> Tagged | InputError:
+        if self._count % _ARTICLES_PER_MEMORY_ZONE == 0:
+            # Forget the words seen so far, or the vocabulary would grow without end.
+            self._zone.close()
+            self._zone.enter_context(self.nlp.memory_zone())
+        self._count += 1
+        doc = doc_of(article, self.nlp, self.job.references)
+        if isinstance(doc, InputError):
+            return doc
+        doc = self.nlp(doc)
+        extracted = extract(doc, self.job.output_format, self.job.by)
+        if self.job.output_format in NEED_DOCS:
+            extracted = DocBin(docs=[extracted], store_user_data=True).to_bytes()
+        return Tagged(article.id, [mention.ids for mention in mentions_of(doc)], extracted)

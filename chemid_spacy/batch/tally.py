@@ -1,0 +1,30 @@
+"""Count what a run has tagged."""
+
+from collections import OrderedDict
+from dataclasses import dataclass, field
+
+from chemid_spacy.batch.job import Tagged
+from chemid_spacy.formats.sources import logger
+
+# Every id in PubMed would take gigabytes.
+_IDS_REMEMBERED = 100_000
+
+
+@dataclass
+class Tally:
+    articles: int = 0
+    mentions: int = 0
+    linked: int = 0
+    concepts: set[str] = field(default_factory=set)
+    _ids: OrderedDict[str, None] = field(default_factory=OrderedDict)
+
+    def add(self, article: Tagged) -> None:
+        if article.id in self._ids:
+            logger.warning("more than one article has the id %s", article.id)
+        self._ids[article.id] = None
+        if len(self._ids) > _IDS_REMEMBERED:
+            self._ids.popitem(last=False)
+        self.articles += 1
+        self.mentions += len(article.links)
+        self.linked += sum(map(bool, article.links))
+        self.concepts.update(*article.links)

@@ -1,0 +1,117 @@
+"""Every Ray here is a real one, in processes of its own."""
+
+import os
+import socket
+import subprocess
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import pytest
+
+pytestmark = pytest.mark.skipif(not find_spec("ray"), reason="needs the ray extra")
+
+# Every Python that Ray starts runs this first. It notes and stops any step off loopback.
+GUARD = """
+import os, sys
+
+def guard(event, arguments):
+    if event in ("socket.connect", "socket.sendto", "socket.bind"):
+        host = arguments[1][0] if isinstance(arguments[1], tuple) else None
+    elif event in ("socket.getaddrinfo", "socket.gethostbyname"):
+        host = arguments[0]
+    else:
+        return
+    if host not in (None, "localhost", "127.0.0.1", "::1"):
+        with open(os.path.join(os.path.dirname(__file__), "strayed"), "a") as file:
+            print(event, host, sys.argv, file=file)
+        raise OSError("not loopback")
+
+sys.addaudithook(guard)
+"""
+CLUSTER = """
+from chemid_spacy.batch.ray_session import ray_session
+
+with ray_session(None, 2) as context:
+    print(context.address_info["gcs_address"], flush=True)
+    input()
+"""
+
+
+@pytest.fixture
+def guarded(plain_install, monkeypatch):
+    (plain_install / "sitecustomize.py").write_text(GUARD)
+    # pytest's own folders are too long for a socket's path.
+    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        monkeypatch.setenv("RAY_TMPDIR", folder)
+        yield
+    strayed = plain_install / "strayed"
+    assert not strayed.exists(), strayed.read_text()
+
+
+@pytest.fixture
+def command(guarded, stub_model):
+    def run(line):
+        code = "from chemid_spacy.cli.main import main; main()"
+        arguments = [sys.executable, "-c", code, *line.split(), "--model", stub_model]
+        return subprocess.run(arguments, capture_output=True, text=True, timeout=600)
+
+    return run
+
+
+@pytest.fixture
+def cluster(guarded):
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen([sys.executable, "-c", CLUSTER], cwd=os.sep, **pipes) as head:
+        yield head.stdout.readline().strip()
+        head.communicate("\n")
+
+
+def test_a_local_ray_outlives_a_worker_and_changes_nothing(chemid, command, corpus, events):
+    corpus("a.jsonl", 600, {70: None, 140: " ", 300: "DIE zinc"})
+    Path("names").write_text("XY\tLAB:1")
+    Path("blocked").write_text("urea")
+    line = "tag a.jsonl --vocabulary names --block-list blocked"
+    on_ray = command(f"{line} --ray --workers 1")
+    # Once in the command, once in the worker, and once more when that is replaced.
+    assert len(events("died")) == 1 and len(set(events("loaded"))) == len(events("loaded")) == 3
+    alone = chemid(line)
+    assert on_ray.stdout.splitlines() == alone.stdout.splitlines()
+    ours = [line for line in on_ray.stderr.splitlines() if "(raylet)" not in line]
+    assert (on_ray.returncode, ours) == (1, alone.stderr.splitlines())
+
+
+def test_a_cluster_gives_up_on_a_deadly_article_and_later_goes_on(
+    chemid, command, corpus, events, cluster
+):
+    assert cluster.startswith("127.0.0.1:")
+    corpus("a.jsonl", 900, {5: None, 200: "DIE ALWAYS"})
+    line = "tag a.jsonl --shard-size 50 -o"
+    failed = command(f"{line} out --ray-address {cluster} --workers 1")
+    assert failed.returncode == 2 and "error: Ray gave up" in failed.stderr
+    assert "Traceback" not in failed.stderr
+
+    events("cured", add=True)
+    resumed = command(f"{line} out --ray-address {cluster}")
+    assert resumed.returncode == 1 and resumed.stderr.startswith("Going on after")
+    chemid(f"{line} whole")
+    assert sorted(os.listdir("out")) == sorted(os.listdir("whole"))
+    for name in os.listdir("whole"):
+        assert Path("out", name).read_bytes() == Path("whole", name).read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ("a.jsonl --ray-address 127.0.0.1:{port}", "no Ray answers at"),
+        ("a.jsonl --ray-address ray://127.0.0.1:{port}", "takes the head's HOST:PORT"),
+        ("- --ray", "standard input is not one"),
+    ],
+)
+def test_refusals(chemid, corpus, options, message):
+    corpus("a.jsonl", 1)
+    with socket.socket() as unused:
+        unused.bind(("127.0.0.1", 0))
+        result = chemid("tag " + options.format(port=unused.getsockname()[1]), "zinc")
+    assert result.exit_code == 2 and message in result.stderr

@@ -1,0 +1,197 @@
+import json
+import multiprocessing
+import os
+import resource
+import shutil
+import signal
+import sys
+import tarfile
+import time
+from itertools import count
+from multiprocessing.connection import wait
+from pathlib import Path
+
+import pytest
+
+LINE = "tag in -o out --shard-size 40"
+SIGNALLED = -signal.SIGKILL
+
+
+@pytest.fixture(autouse=True)
+def inputs(corpus):
+    """300 records, of which 3 are bad, in two files and a package."""
+    Path("in").mkdir()
+    corpus("in/a.jsonl", 100, {5: None})
+    with tarfile.open("in/b.tar.gz", "w:gz") as package:
+        for n in range(100, 200):
+            text = {110: "<", 190: "zinc STALL"}.get(n, "zinc")
+            Path("member").write_text(f"<article><body><p>{text}</p></body></article>")
+            package.add("member", f"{n}.nxml")
+    corpus("in/c.jsonl", 100, {299: None}, first=200)
+
+
+def contents(folder="out"):
+    return {path.name: path.read_bytes() for path in sorted(Path(folder).iterdir())}
+
+
+@pytest.fixture
+def start(chemid):
+    """Run a command line in a process that can be killed."""
+    started = []
+
+    def start(line, prepare=lambda: None):
+        def run():
+            prepare()
+            Path("stderr").write_text((result := chemid(line)).stderr)
+            sys.exit(result.exit_code)
+
+        started.append(multiprocessing.get_context("fork").Process(target=run))
+        started[-1].start()
+        return started[-1]
+
+    yield start
+    for process in started:
+        process.kill()
+
+
+def until(condition):
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+def test_the_shards_are_the_single_file_in_pieces(chemid):
+    result = chemid(LINE)
+    assert result.exit_code == 1 and "out is complete: 297 articles in 8 shards" in result.stderr
+    shards = [content for name, content in contents().items() if name.startswith("part-")]
+    assert [shard.count(b"\n") for shard in shards] == [40] * 7 + [17]
+    assert b"".join(shards) == chemid("tag in --to jsonl").stdout_bytes
+    skipped = Path("out/_chemid.skipped.txt").read_text().splitlines()
+    assert [f"skipped: {line}" for line in skipped] == result.stderr.splitlines()[:3]
+    assert chemid("evaluate out out").exit_code == 0
+
+
+def test_a_complete_folder_is_left_alone_and_keeps_its_status(chemid, events):
+    events("stalled", add=True)
+    chemid(LINE)
+    before, tagged = contents(), events("tagged")
+    result = chemid(LINE)
+    assert result.exit_code == 1 and "Skipped 3 " in result.stderr
+    assert (contents(), events("tagged")) == (before, tagged)
+
+
+@pytest.mark.parametrize(("to", "before", "after"), [("jsonl", 1, 3), ("parquet", 2, 1)])
+def test_it_goes_on_after_kill_9(chemid, start, events, to, before, after):
+    if to == "parquet":
+        pytest.importorskip("pyarrow")
+    process = start(f"{LINE} --to {to} --workers {before}")
+    until(lambda: events("stalled") and Path(f"out/part-000002.{to}").exists())
+    rival = chemid(f"{LINE} --to {to}")
+    assert rival.exit_code == 2 and "another chemid is writing to out" in rival.stderr
+    process.kill()
+    until(lambda: process.exitcode == SIGNALLED)
+
+    result = chemid(f"{LINE} --to {to} --workers {after}")
+    assert result.exit_code == 1 and "Skipped 3 " in result.stderr
+    assert result.stderr.startswith("Going on after") and "a.jsonl" not in result.stderr
+    chemid(f"{LINE} --to {to} -o whole")
+    assert contents() == contents("whole")
+    # The workers inherited the other end of the sentinel, so it closes when the last has gone.
+    events("go", add=True)
+    assert wait([process.sentinel], timeout=120)
+
+
+def test_it_goes_on_after_a_kill_at_any_step_of_writing(chemid, start):
+    def die_at_sync():
+        calls = count(1)
+        os.fsync = lambda _: next(calls) == step and os.kill(os.getpid(), signal.SIGKILL)
+
+    line = "tag in --shard-size 120 -o"
+    chemid(f"{line} whole")
+    for step in count(1):
+        (process := start(f"{line} out{step}", die_at_sync)).join()
+        if process.exitcode != SIGNALLED:
+            break
+        assert chemid(f"{line} out{step}").exit_code == 1
+        assert contents(f"out{step}") == contents("whole")
+    assert step > 10
+
+
+@pytest.mark.parametrize("to", ["jsonl", "parquet"])
+def test_it_goes_on_after_a_write_fails(chemid, corpus, start, to):
+    if to == "parquet":
+        pytest.importorskip("pyarrow")
+    corpus("in/c.jsonl", 100, {250: os.urandom(50_000).hex()}, first=200)
+    limit = (resource.RLIMIT_FSIZE, (30_000, 30_000))
+    (process := start(f"{LINE} --to {to}", lambda: resource.setrlimit(*limit))).join()
+    assert process.exitcode == 2 and "error: out: File too large" in Path("stderr").read_text()
+    assert "Going on after 240 articles" in chemid(f"{LINE} --to {to}").stderr
+    chemid(f"{LINE} --to {to} -o whole")
+    assert contents() == contents("whole")
+
+
+def test_a_folder_of_version_1_is_continued(chemid, corpus):
+    corpus("a.jsonl", 3)
+    os.utime("a.jsonl", (0, 1_700_000_000))
+    Path("out").mkdir()
+    Path("out/part-000000.jsonl").write_text("kept\n")
+    Path("out/_chemid.json").write_text("""{"version": 1, "settings": {
+        "inputs": "ad4cad2af2c6d896cee294fa7ddfa2f3d444721187facbd9455d0d6a2f1947fa",
+        "from": null, "text-column": null, "references": false, "model": "en", "vocabulary": [],
+        "block-list": [], "threshold": null, "to": "jsonl", "shard-size": 2},
+        "position": [0, 0, 2], "shards": 1, "articles": 2, "skipped": 0, "complete": false}""")
+    assert chemid("tag a.jsonl -o out --shard-size 2 --model blank:en").exit_code == 0
+    assert Path("out/part-000000.jsonl").read_text() == "kept\n"
+    assert json.loads(Path("out/part-000001.jsonl").read_text())["id"] == "2"
+
+
+@pytest.mark.parametrize(
+    ("options", "written", "message"),
+    [
+        ("", {"in/a.jsonl": "{}"}, "the input files"),
+        ("", {"in/new.txt": "zinc"}, "the input files"),
+        ("", {"names": "XY\tLAB:2"}, "--vocabulary changed"),
+        ("", {"model/sentencizer": '{"punct_chars": ["!"]}'}, "--model changed"),
+        ("--threshold 0.5 --references", {}, "--references and --threshold changed"),
+        ("--shard-size 7", {}, "--shard-size changed"),
+        ("", {"out/_chemid.json": '{"version": 2}'}, "needs a newer en_chemid"),
+        ("", {"out/_chemid.json": '{"version": 1}'}, "is damaged"),
+        ("", {"out/_chemid.json": None}, "holds other files"),
+        ("", {"out/part-000003.jsonl": None}, "part-000003.jsonl is missing"),
+    ],
+)
+def test_a_change_is_refused(chemid, stub_model, options, written, message):
+    shutil.copytree(stub_model, "model")
+    Path("names").write_text("XY\tLAB:1")
+    chemid(line := f"{LINE} --vocabulary names --model model")
+    for name, content in written.items():
+        Path(name).unlink() if content is None else Path(name).write_text(content)
+    before = contents()
+    result = chemid(f"{line} {options}")
+    assert result.exit_code == 2 and message in result.stderr
+    assert contents() == before
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("in", "needs a folder"),
+        ("in -o in/out", "is in the input in"),
+        ("in -o member", "is a file"),
+        ("in/a.jsonl -o in", "holds other files"),
+        ("in -o out --to html", "jsonl or parquet"),
+        ("- -o out", "standard input is not one"),
+    ],
+)
+def test_what_cannot_be_sharded_is_refused(chemid, line, message):
+    before = sorted(Path().rglob("*"))
+    result = chemid(f"tag {line} --shard-size 5", "zinc")
+    assert result.exit_code == 2 and message in result.stderr
+    assert sorted(Path().rglob("*")) == before
+
+
+def test_a_mistyped_input_does_not_claim_the_folder(chemid):
+    assert chemid("tag typo.xml -o out --shard-size 5").exit_code == 2
+    assert chemid("tag in/a.jsonl -o out --shard-size 50").exit_code == 1
+    assert "typo" not in Path("out/_chemid.skipped.txt").read_text()
