@@ -3,6 +3,7 @@
 import logging
 import os
 import pickle
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -10,13 +11,12 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from chemid_spacy.batch.cores import limit_threads, worker_count
-from chemid_spacy.batch.job import Job, Position, Result, in_batches, read_tasks
+from chemid_spacy.batch.job import Job, Position, Result, Task, in_batches, read_tasks
 from chemid_spacy.batch.pipeline import model_digest
 from chemid_spacy.formats.records import InputError
 from chemid_spacy.formats.sources import Source
 
-# Ray's own default retries for ever a batch that kills every worker it meets.
-_RETRIES = 2
+_MAX_ATTEMPTS = 3
 
 Block = dict[str, Any]
 
@@ -35,21 +35,22 @@ def tag_on_ray(
     if os.path.exists(pipeline.model):
         pipeline = replace(pipeline, model=os.path.abspath(pipeline.model))
     tables = {path: path.read_bytes() for path in pipeline.vocabularies + pipeline.block_lists}
+    here = {"ray.io/node-id": ray.get_runtime_context().get_node_id()}
+    attempts = ray.remote(_Attempts).options(num_cpus=0, label_selector=here).remote()
     dataset = (
         ray.data.from_items([{"data": pickle.dumps((job, sources, after, os.getcwd()))}])
         .map_batches(
             _read,
             batch_size=None,
             num_cpus=0,
-            label_selector={"ray.io/node-id": ray.get_runtime_context().get_node_id()},
+            label_selector=here,
         )
         .map_batches(
             _Worker,
-            fn_constructor_args=(replace(job, pipeline=pipeline), tables, digest),
+            fn_constructor_args=(replace(job, pipeline=pipeline), tables, digest, attempts),
             batch_size=None,
             compute=ray.data.ActorPoolStrategy(size=worker_count(workers, cpus)),
             num_cpus=1,
-            max_task_retries=_RETRIES,
         )
     )
     try:
@@ -82,8 +83,8 @@ def _read(block: Block) -> Iterator[Block]:
 
 
 class _Worker:
-    def __init__(self, job: Job, tables: dict[Path, bytes], digest: str) -> None:
-        self.error = None
+    def __init__(self, job: Job, tables: dict[Path, bytes], digest: str, attempts: Any) -> None:
+        self.attempts, self.error = attempts, None
         try:
             self.tagger = _load(job, tables)
             if model_digest(self.tagger.nlp) != digest:
@@ -94,11 +95,34 @@ class _Worker:
             self.error = InputError(f"on a Ray worker: {error}")
 
     def __call__(self, block: Block) -> Block:
-        outcomes = (
-            self.error or [self.tagger(task) for task in batch]
-            for batch in map(pickle.loads, block["data"])
-        )
-        return {"data": [pickle.dumps(outcome) for outcome in outcomes]}
+        batches = map(pickle.loads, block["data"])
+        return {"data": [pickle.dumps(self.error or self._tag(batch)) for batch in batches]}
+
+    def _tag(self, batch: list[Task]) -> list[Result] | InputError:
+        import ray
+
+        position, record = batch[0]
+        if ray.get(self.attempts.begin.remote(position)) > _MAX_ATTEMPTS:
+            return InputError(
+                f"{_MAX_ATTEMPTS} Ray workers in a row died at or after {record.where}"
+            )
+        results = [self.tagger(task) for task in batch]
+        self.attempts.end.remote(position)
+        return results
+
+
+class _Attempts:
+    """Counts the tries at each batch. Ray would retry for ever one that kills every worker."""
+
+    def __init__(self) -> None:
+        self.counts: Counter[Position] = Counter()
+
+    def begin(self, batch: Position) -> int:
+        self.counts[batch] += 1
+        return self.counts[batch]
+
+    def end(self, batch: Position) -> None:
+        del self.counts[batch]
 
 
 def _load(job: Job, tables: dict[Path, bytes]) -> Any:

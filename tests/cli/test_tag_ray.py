@@ -1,6 +1,8 @@
 """Every Ray here is a real one, in processes of its own."""
 
 import os
+import pickle
+import re
 import socket
 import subprocess
 import sys
@@ -9,6 +11,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import pytest
+
+from chemid_spacy.batch.job import Job
+from chemid_spacy.batch.pipeline import Pipeline
+from chemid_spacy.batch.ray_data import _Worker
 
 pytestmark = pytest.mark.skipif(not find_spec("ray"), reason="needs the ray extra")
 
@@ -30,6 +36,7 @@ def guard(event, arguments):
 
 sys.addaudithook(guard)
 """
+RAYS_OWN = re.compile(r"\(raylet\)|\.cc:\d+:")
 CLUSTER = """
 from chemid_spacy.batch.ray_session import ray_session
 
@@ -78,7 +85,7 @@ def test_a_local_ray_outlives_a_worker_and_changes_nothing(chemid, command, corp
     assert len(events("died")) == 1 and len(set(events("loaded"))) == len(events("loaded")) == 3
     alone = chemid(line)
     assert on_ray.stdout.splitlines() == alone.stdout.splitlines()
-    ours = [line for line in on_ray.stderr.splitlines() if "(raylet)" not in line]
+    ours = [line for line in on_ray.stderr.splitlines() if not RAYS_OWN.search(line)]
     assert (on_ray.returncode, ours) == (1, alone.stderr.splitlines())
 
 
@@ -89,7 +96,8 @@ def test_a_cluster_gives_up_on_a_deadly_article_and_later_goes_on(
     corpus("a.jsonl", 900, {5: None, 200: "DIE ALWAYS"})
     line = "tag a.jsonl --shard-size 50 -o"
     failed = command(f"{line} out --ray-address {cluster} --workers 1")
-    assert failed.returncode == 2 and "error: Ray gave up" in failed.stderr
+    assert failed.returncode == 2 and len(events("died")) == 3
+    assert "error: 3 Ray workers in a row died at or after a.jsonl" in failed.stderr
     assert "Traceback" not in failed.stderr
 
     events("cured", add=True)
@@ -99,6 +107,13 @@ def test_a_cluster_gives_up_on_a_deadly_article_and_later_goes_on(
     assert sorted(os.listdir("out")) == sorted(os.listdir("whole"))
     for name in os.listdir("whole"):
         assert Path("out", name).read_bytes() == Path("whole", name).read_bytes()
+
+
+@pytest.mark.parametrize(("folder", "message"), [("", "differs"), ("absent", "cannot load")])
+def test_a_worker_without_the_same_model_sends_back_an_error(stub_model, folder, message):
+    job = Job(Pipeline(str(stub_model / folder), (), (), None), None, None, False, "jsonl", "mention")
+    [reply] = _Worker(job, {}, "another digest", None)({"data": [pickle.dumps([])]})["data"]
+    assert message in str(pickle.loads(reply))
 
 
 @pytest.mark.parametrize(

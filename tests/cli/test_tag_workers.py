@@ -3,11 +3,11 @@ import os
 from pathlib import Path
 
 import pytest
-import spacy
 from threadpoolctl import threadpool_info, threadpool_limits
 
 from chemid_spacy.batch import processes
 from chemid_spacy.batch.cores import limit_threads
+from chemid_spacy.batch.pipeline import Pipeline
 from chemid_spacy.batch.tagger import Tagger
 from chemid_spacy.formats.destinations import OutputFormat
 
@@ -62,13 +62,19 @@ def test_workers_share_out_the_cores(chemid, corpus, monkeypatch):
 
 def test_the_limit_reaches_the_onnx_session(monkeypatch):
     monkeypatch.setenv("TOKENIZERS_PARALLELISM", "true")
-    nlp = spacy.load("en_chemid", exclude=["hybrid_linker"])
+    nlp = Pipeline("en_chemid", (), (), None).load()
     with threadpool_limits():
         limit_threads(nlp, 1)
     nlp("We gave zinc.")
     [session] = nlp.get_pipe("chem_ner").model.shims[0]._sessions.values()
     assert session.get_session_options().intra_op_num_threads == 1
     assert os.environ["TOKENIZERS_PARALLELISM"] == "false"
+
+
+def test_onnx_runtime_is_told_to_send_no_telemetry(chemid, monkeypatch):
+    monkeypatch.delenv("ORT_DISABLE_TELEMETRY", raising=False)
+    chemid("tag", "zinc")
+    assert os.environ["ORT_DISABLE_TELEMETRY"] == "1"
 
 
 def test_parquet_holds_what_jsonl_holds(chemid, corpus, monkeypatch):
