@@ -1,7 +1,6 @@
 """Say which pipeline to run, in a form that another process can load."""
 
 import hashlib
-import os
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -25,8 +24,6 @@ class Pipeline:
         """Raises InputError or OSError."""
         if self.threshold is not None and not 0 <= self.threshold <= 1:
             raise InputError(f"--threshold must be from 0 to 1, not {self.threshold}")
-        # ONNX Runtime's own builds report to Microsoft unless told not to.
-        os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
         import spacy
 
         try:

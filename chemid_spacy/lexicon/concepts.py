@@ -71,6 +71,10 @@ class Lexicon:
         number = self.names.number_of(concept_id)
         return None if number is None else self.names.texts[self.names.rows_of(number)[0]]
 
+    def parents_of(self, concept_id: str) -> list[str]:
+        number = self.names.number_of(concept_id)
+        return [] if number is None else json.loads(self.details[number])[1]
+
     def is_under(self, concept_id: str, broader: Concept) -> bool:
         """Follow tree numbers where there are any: a parent's other trees need not apply."""
         prefixes = tuple(f"{tree}." for tree in broader.tree_numbers)

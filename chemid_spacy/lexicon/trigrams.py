@@ -79,12 +79,13 @@ class TrigramIndex:
 
         Their geometric mean is the TF-IDF cosine.
         """
-        own, _ = trigrams_of([key])
-        trigrams, owners = trigrams_of(others)
+        trigrams, owners = trigrams_of([key, *others])
+        is_own = np.zeros(N_TRIGRAMS, dtype=bool)
+        is_own[trigrams[owners == 0]] = True
         weights = self.weights[trigrams]
-        shared = np.bincount(owners, weights * np.isin(trigrams, own), len(others))
-        totals = np.bincount(owners, weights, len(others))
-        return np.column_stack([shared / max(self.weights[own].sum(), 1), shared / totals.clip(1)])
+        shared = np.bincount(owners, weights * is_own[trigrams], 1 + len(others))[1:]
+        totals = np.bincount(owners, weights, 1 + len(others)).clip(1)
+        return np.column_stack([shared / totals[0], shared / totals[1:]])
 
     def to_arrays(self) -> Arrays:
         return {field.name: getattr(self, field.name) for field in fields(self)}

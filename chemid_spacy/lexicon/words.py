@@ -55,6 +55,8 @@ class Words:
                     yield first, phrase
 
 
+# Several components split the same article in turn.
+@lru_cache(maxsize=1)
 def split_words(text: str) -> Words:
     # Trailing whitespace would be rescanned from each of its characters.
     pairs = _GAP_AND_WORD.findall(text.rstrip())

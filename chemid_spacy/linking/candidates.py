@@ -65,7 +65,7 @@ class CandidateFinder:
         evidence: dict[str, dict[str, float]] = {NIL: {"no_concept": 1.0}}
         spellings: dict[str, list[str]] = defaultdict(list)
         proposals = (
-            *self._similar(query),
+            *self._dictionary.remembered(self._similar, query),
             *self._options(name, "own_option"),
             *(self._options(query, "meaning_option") if query != name else ()),
             *self._parts(query),
@@ -103,8 +103,7 @@ class CandidateFinder:
         lexicon = self._dictionary.lexicon
         votes: dict[str, float] = defaultdict(float)
         for cosine, row in neighbours:
-            concept = lexicon.get(row.kb_id)
-            for parent in concept.parents if concept else ():
+            for parent in lexicon.parents_of(row.kb_id):
                 votes[parent] += cosine / _VOTERS
         for parent in sorted(votes, key=lambda parent: -votes[parent])[:4]:
             if name := lexicon.name_of(parent):

@@ -1,10 +1,10 @@
 """Link a name that the lexicon or the training articles hold, however it is spelled."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from chemid_spacy.formats.identifiers import NIL, as_kb_id, parse_ids
 from chemid_spacy.lexicon.concepts import UNCURATED, Lexicon
@@ -17,6 +17,9 @@ from chemid_spacy.linking.variants import split_isotope, variants
 ALIAS, LISTED, AGREED, VARIANT, LABELLED = "alias", "listed", "agreed", "variant", "labelled"
 UNCURATED_NAME = "uncurated"
 _SAME_LETTERS, _SAME_KEY, _OTHER_NUMBER = 0.9, 0.7, 0.2
+_MAX_REMEMBERED = 10_000
+
+T = TypeVar("T")
 
 
 class Option(NamedTuple):
@@ -40,10 +43,24 @@ class Dictionary:
             usage[alias.kb_id] += alias.weight
         return dict(usage)
 
+    @cached_property
+    def _memory(self) -> dict[tuple[str, str], list[Any]]:
+        return {}
+
+    def remembered(self, search: Callable[[str], Iterable[T]], name: str) -> list[T]:
+        """The results of a search that depends on this dictionary alone. Names recur often."""
+        key = search.__name__, name
+        if (results := self._memory.get(key)) is None:
+            if len(self._memory) > _MAX_REMEMBERED:
+                self._memory.clear()
+            results = self._memory[key] = list(search(name))
+        return results
+
     def options(self, name: str) -> list[Option]:
         """What the name may stand for, the best attested first."""
-        if len(name) > MAX_NAME_LENGTH:
-            return []
+        return self.remembered(self._options, name) if len(name) <= MAX_NAME_LENGTH else []
+
+    def _options(self, name: str) -> list[Option]:
         uncurated: list[Option] = []
         for options in filter(None, self._attempts(tidy(name))):
             if options[0].match != UNCURATED_NAME:

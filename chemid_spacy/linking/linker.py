@@ -130,8 +130,7 @@ class Linker:
         return Link(scored[0][0], scored[0][1], stage, concepts)
 
     def _parents(self, concept_id: str) -> set[str]:
-        concept = self.dictionary.lexicon.get(concept_id)
-        return set(concept.parents if concept else ())
+        return set(self.dictionary.lexicon.parents_of(concept_id))
 
 
 def _rivals(options: list[Option]) -> list[Option]:

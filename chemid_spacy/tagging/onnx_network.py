@@ -29,6 +29,8 @@ class OnnxShim(Shim):
         return self._sessions[process].run(None, {INPUT_NAME: fwd_args})[0]
 
     def _open(self) -> Any:
+        # ONNX Runtime reports usage to Microsoft unless this is set before it loads.
+        os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
         import onnxruntime
 
         options = onnxruntime.SessionOptions()

@@ -71,12 +71,6 @@ def test_the_limit_reaches_the_onnx_session(monkeypatch):
     assert os.environ["TOKENIZERS_PARALLELISM"] == "false"
 
 
-def test_onnx_runtime_is_told_to_send_no_telemetry(chemid, monkeypatch):
-    monkeypatch.delenv("ORT_DISABLE_TELEMETRY", raising=False)
-    chemid("tag", "zinc")
-    assert os.environ["ORT_DISABLE_TELEMETRY"] == "1"
-
-
 def test_parquet_holds_what_jsonl_holds(chemid, corpus, monkeypatch):
     parquet = pytest.importorskip("pyarrow.parquet")
     monkeypatch.setattr("chemid_spacy.formats.parquet._ROWS_PER_GROUP", 2)

@@ -83,6 +83,16 @@ def test_loads_offline_and_silently_under_any_hash_seed(fresh, expected, seed):
     )
 
 
+def test_onnx_runtime_loads_with_its_telemetry_off(fresh, expected, monkeypatch):
+    monkeypatch.delenv("ORT_DISABLE_TELEMETRY", raising=False)
+    assert expected == fresh(
+        "import os",
+        "is_import = lambda event, args: event == 'import' and args[0] == 'onnxruntime'",
+        "sys.addaudithook(lambda *call: is_import(*call) and os.environ['ORT_DISABLE_TELEMETRY'])",
+        "docs = spacy.load('en_chemid').pipe(TEXTS)",
+    )
+
+
 def test_a_docbin_opens_in_a_fresh_process(shipped, fresh, expected, tmp_path):
     DocBin(docs=shipped.pipe(TEXTS), store_user_data=True).to_disk(tmp_path / "docs.spacy")
     assert expected == fresh(

@@ -1,0 +1,121 @@
+"""Time one contender in this process, and print the result. `speed.py` runs each in turn."""
+
+import json
+import re
+import resource
+import sys
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from time import perf_counter
+from typing import Any
+
+FIRST_TEXT = "Rats received curcumin (CUR) and fluoxitine."
+Result = dict[str, Any]
+
+
+def en_chemid(texts: list[str]) -> Result:
+    nlp, load_seconds = _loaded(lambda spacy: spacy.load("en_chemid"))
+    seconds: dict[str, float] = defaultdict(float)
+
+    def timed(name: str, step: Callable[[Any], Any]) -> Callable[[Any], Any]:
+        def run(value: Any) -> Any:
+            start = perf_counter()
+            result = step(value)
+            seconds[name] += perf_counter() - start
+            return result
+
+        return run
+
+    shim = nlp.get_pipe("chem_ner").model.shims[0]
+    shim.predict = timed("encoder", shim.predict)
+    steps = [timed(name, step) for name, step in [("tokenizer", nlp.make_doc), *nlp.pipeline]]
+    start = perf_counter()
+    for value in texts:
+        for step in steps:
+            value = step(value)
+    total = perf_counter() - start
+    seconds["chem_ner"] -= seconds["encoder"]
+    shares = {name: round(100 * spent / total, 1) for name, spent in seconds.items()}
+    return {"load_seconds": load_seconds, "seconds": total, "stage_percent": shares}
+
+
+def int8_encoder(texts: list[str]) -> Result:
+    """The shipped graph alone, on the batches that the pipeline gives it."""
+    nlp, load_seconds = _loaded(lambda spacy: spacy.load("en_chemid", enable="chem_ner"))
+    shim, batches = nlp.get_pipe("chem_ner").model.shims[0], []
+    predict = shim.predict
+
+    def record(rows: Any) -> Any:
+        batches.append(rows)
+        return predict(rows)
+
+    shim.predict = record
+    for text in texts:
+        nlp(text)
+    return {"load_seconds": load_seconds, "seconds": _seconds(map(predict, batches))}
+
+
+def bert_base(texts: list[str]) -> Result:
+    """Stock spacy-transformers with a linear BIO head, which costs the same trained or not."""
+
+    def build(spacy: Any) -> Any:
+        nlp = spacy.blank("en")
+        nlp.add_pipe("transformer", config={"model": {"name": "google-bert/bert-base-cased"}})
+        listener = {
+            "@architectures": "spacy-transformers.TransformerListener.v1",
+            "pooling": {"@layers": "reduce_first.v1"},
+        }
+        head = {"@architectures": "spacy.Tagger.v2", "tok2vec": listener}
+        tagger = nlp.add_pipe("tagger", config={"model": head})
+        for label in "BIO":
+            tagger.add_label(label)
+        nlp.initialize()
+        return nlp
+
+    nlp, load_seconds = _loaded(build)
+    return {"load_seconds": load_seconds, "seconds": _seconds(nlp.pipe(texts, batch_size=1))}
+
+
+def cnn(texts: list[str], folder: str) -> Result:
+    nlp, load_seconds = _loaded(lambda spacy: spacy.load(folder))
+    return {"load_seconds": load_seconds, "seconds": _seconds(nlp.pipe(texts, batch_size=1))}
+
+
+def streamed(texts: list[str], texts_per_pass: str) -> Result:
+    """Later passes respell one word in twenty, so that new words keep coming."""
+    nlp, load_seconds = _loaded(lambda spacy: spacy.load("en_chemid"))
+    start = perf_counter()
+    for number, text in enumerate(texts):
+        suffix = "q" * (number // int(texts_per_pass))
+        with nlp.memory_zone():
+            nlp(re.sub(r"((?:\S+\s+){19}\w+)", rf"\1{suffix}", text))
+    return {"load_seconds": load_seconds, "seconds": perf_counter() - start}
+
+
+def _loaded(load: Callable[[Any], Any]) -> tuple[Any, float]:
+    """The pipeline, and the time from after `import spacy` to its first result."""
+    import spacy
+
+    start = perf_counter()
+    nlp = load(spacy)
+    nlp(FIRST_TEXT)
+    return nlp, perf_counter() - start
+
+
+def _seconds(work: Iterator[object]) -> float:
+    start = perf_counter()
+    for _ in work:
+        pass
+    return perf_counter() - start
+
+
+def main(name: str, texts: str, *arguments: str) -> None:
+    result = globals()[name](json.loads(Path(texts).read_text()), *arguments)
+    unit = 1 if sys.platform == "darwin" else 1024
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit
+    print(json.dumps({**result, "peak_mb": peak / 1e6}))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
