@@ -7,9 +7,10 @@ vars:
   # -1 trains on the CPU; 0 on the first GPU.
   gpu: -1
   encoder: sentence-transformers/all-MiniLM-L6-v2
-  # An epoch is about 980 steps of pretraining, or 254 of fine-tuning.
+  # The abstracts fill about 980 batches, and the NLM-Chem articles 254.
   pretrain_steps: 2940
-  finetune_steps: 1520
+  teacher_steps: 1520
+  finetune_steps: 3600
 
 directories: [assets, corpus, training]
 
@@ -20,6 +21,9 @@ workflows:
     - lexicon
     - convert
     - pretrain
+    - teacher
+    - relabel
+    - replace-names
     - finetune
     - export
     - linker
@@ -71,17 +75,52 @@ commands:
       - corpus/docs/abstracts-train.spacy
     outputs: [training/pretrain/model-last]
 
+  - name: teacher
+    help: Fine-tune a first tagger on NLM-Chem alone.
+    script:
+      - >-
+        python -m spacy train configs/tagger.cfg --output training/teacher --gpu-id ${vars.gpu}
+        --paths.train corpus/docs/nlm-chem-train.spacy --paths.dev corpus/docs/nlm-chem-dev.spacy
+        --paths.transfer_from training/pretrain/model-last/chem_ner --corpora.train.scrambling 0.3
+        --components.chem_ner.model.name "${vars.encoder}" --training.max_steps ${vars.teacher_steps}
+    deps:
+      - configs/tagger.cfg
+      - corpus/docs/nlm-chem-train.spacy
+      - training/pretrain/model-last
+    outputs: [training/teacher/model-last]
+
+  - name: relabel
+    help: Let that tagger bring the abstracts' labels in line with NLM-Chem's.
+    script:
+      - >-
+        python -m chemid_spacy.training relabel training/teacher/model-last
+        corpus/docs/abstracts-train.spacy corpus/abstracts-relabelled.spacy
+    deps: [training/teacher/model-last, corpus/docs/abstracts-train.spacy]
+    outputs: [corpus/abstracts-relabelled.spacy]
+
+  - name: replace-names
+    help: Copy NLM-Chem three times, with other names in place of its chemicals.
+    script:
+      - python -m chemid_spacy.training replace_names assets corpus/lexicon corpus/nlm-chem-syn.spacy
+    deps: [assets/nlm-chem, corpus/lexicon]
+    outputs: [corpus/nlm-chem-syn.spacy]
+
   - name: finetune
-    help: Reset the tagger's output layer and fine-tune it on NLM-Chem.
+    help: Reset the pretrained tagger's output layer and fine-tune it on NLM-Chem, with both mixed in.
     script:
       - >-
         python -m spacy train configs/tagger.cfg --output training/finetune --gpu-id ${vars.gpu}
         --paths.train corpus/docs/nlm-chem-train.spacy --paths.dev corpus/docs/nlm-chem-dev.spacy
-        --paths.transfer_from training/pretrain/model-last/chem_ner --corpora.train.scrambling 0.3
+        --paths.transfer_from training/pretrain/model-last/chem_ner
+        --corpora.train.mixed_in "[\"corpus/nlm-chem-syn.spacy\", \"corpus/abstracts-relabelled.spacy\"]"
+        --corpora.train.mixed_shares "[0.25, 0.45]"
+        --corpora.train.scrambling 0.4 --corpora.train.lexicon_dropout 0.1
         --components.chem_ner.model.name "${vars.encoder}" --training.max_steps ${vars.finetune_steps}
     deps:
       - configs/tagger.cfg
       - corpus/docs/nlm-chem-train.spacy
+      - corpus/nlm-chem-syn.spacy
+      - corpus/abstracts-relabelled.spacy
       - training/pretrain/model-last
     outputs: [training/finetune/model-last]
 
@@ -113,7 +152,9 @@ commands:
   - name: evaluate
     help: Score the pipeline on the dev and test articles.
     script:
-      - python -m chemid_spacy.training evaluate en_chemid assets benchmarks/results/accuracy.json
+      - >-
+        python -m chemid_spacy.training evaluate en_chemid assets corpus/docs
+        benchmarks/results/accuracy.json
     deps: [en_chemid/config.cfg, en_chemid/chem_ner, en_chemid/hybrid_linker]
     outputs: [benchmarks/results/accuracy.json]
 
@@ -135,5 +176,6 @@ commands:
     script:
       - >-
         python -m spacy project run all training/smoke --vars.data data --vars.encoder encoder
-        --vars.gpu ${vars.gpu} --vars.pretrain_steps 110 --vars.finetune_steps 110
+        --vars.gpu ${vars.gpu} --vars.pretrain_steps 110 --vars.teacher_steps 110
+        --vars.finetune_steps 110
     no_skip: true

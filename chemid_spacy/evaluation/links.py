@@ -63,5 +63,16 @@ def score_at(
     )
 
 
+def retired_ids(articles: Sequence[Article], linker: Linker) -> dict[str, int]:
+    """The gold that no answer can match, because its id is not in the lexicon."""
+    missing = [
+        [(article.id, i) for i in mention.ids if i != NIL and i not in linker.dictionary.lexicon]
+        for article in articles
+        for mention in article.chemicals
+    ]
+    pairs = {pair for found in missing for pair in found}
+    return {"article_id_pairs": len(pairs), "mentions": sum(map(bool, missing))}
+
+
 def _percent(flags: list[bool]) -> float:
     return round(100 * sum(flags) / max(len(flags), 1), 2)

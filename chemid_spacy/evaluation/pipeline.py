@@ -1,7 +1,10 @@
 """Score a pipeline on annotated articles."""
 
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from copy import copy
 from dataclasses import replace
+from typing import cast
 
 import numpy as np
 from spacy.language import Language
@@ -10,6 +13,7 @@ from tqdm import tqdm
 
 from chemid_spacy.evaluation.scorer import MEASURES, Counts, score, score_articles
 from chemid_spacy.formats.article import Article
+from chemid_spacy.pipes.chem_ner import ChemNer
 from chemid_spacy.pipes.extensions import mentions_of
 from chemid_spacy.pipes.majority_vote import MajorityVote
 from chemid_spacy.pipes.subtokens import subtoken_chem
@@ -29,10 +33,11 @@ def score_pipeline(nlp: Language, articles: Sequence[Article]) -> dict[str, dict
     return report
 
 
-def sweep_vote(nlp: Language, articles: Sequence[Article]) -> dict[str, float]:
+def sweep_vote(nlp: Language, articles: Sequence[Article], pooling: bool) -> dict[str, float]:
     """Strict span F1 without the vote, and with it at each threshold."""
-    with nlp.select_pipes(enable=["chem_ner"]):
-        tagged = list(nlp.pipe(article.text for article in articles))
+    tagger = copy(cast(ChemNer, nlp.get_pipe("chem_ner")))
+    tagger.pooling = pooling
+    tagged = [tagger(nlp.make_doc(article.text)) for article in articles]
 
     def f1(docs: Iterable[Doc]) -> float:
         return span_counts(articles, map(subtoken_chem, docs)).as_dict()["f1"]
@@ -43,6 +48,17 @@ def sweep_vote(nlp: Language, articles: Sequence[Article]) -> dict[str, float]:
         vote = MajorityVote("doc_majority_vote", threshold, min_length)
         report[str(threshold)] = f1(vote(doc.copy()) for doc in tagged)
     return report
+
+
+def tagged_by_label(nlp: Language, gold: Iterable[Doc]) -> dict[str, dict[str, int]]:
+    """How many gold mentions of each label are tagged as chemicals. Genes should not be."""
+    counts: dict[str, Counter[str]] = defaultdict(Counter)
+    for doc in gold:
+        places = {(entity.start_char, entity.end_char) for entity in nlp(doc.text).ents}
+        for entity in doc.ents:
+            is_tagged = (entity.start_char, entity.end_char) in places
+            counts[entity.label_].update(gold=1, tagged=is_tagged)
+    return {label: {key: int(n) for key, n in counts[label].items()} for label in sorted(counts)}
 
 
 def span_counts(articles: Sequence[Article], docs: Iterable[Doc]) -> Counts:

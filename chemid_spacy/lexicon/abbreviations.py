@@ -9,7 +9,9 @@ from chemid_spacy.lexicon.spelling import plain
 
 _MAX_SHORT = 20
 _MAX_LONG = 200
-_BRACKETED = re.compile(r"(?<=\S)\s?[(\[]((?:[^()\[\]]|[(\[][^()\[\]]{0,30}[)\]]){1,160})[)\]]")
+# A systematic name beside the short form brings brackets of its own, often two deep.
+_NESTED = r"[(\[](?:[^()\[\]]|[(\[][^()\[\]]{0,40}[)\]]){0,40}[)\]]"
+_BRACKETED = re.compile(rf"(?<=\S)\s?[(\[]((?:[^()\[\]]|{_NESTED}){{1,160}})[)\]]")
 _LIST_ENTRY = re.compile(
     r"(?:^|(?<=[;:.,(]\s)|(?<=\n)|(?<=\())([^\s;:=(]{2,20}?)(?:[,:]\s|\s?=\s?|\s[-–—]\s|\t)"
     r"(?=((?:[^;.:=\t\n,]|[,.](?=\S)){4,120}))"

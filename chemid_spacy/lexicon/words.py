@@ -40,6 +40,10 @@ class Words:
         """The range of words that overlap a character range."""
         return int(self.ends.searchsorted(start, "right")), int(self.starts.searchsorted(end))
 
+    def is_mid_word(self, edge: int) -> bool:
+        """Whether letters or digits stand on both sides of a character position."""
+        return 0 < edge < len(self.text) and self.text[edge - 1 : edge + 1].isalnum()
+
     def find(self, phrases: Iterable[tuple[str, ...]]) -> Iterator[tuple[int, tuple[str, ...]]]:
         """Yield (first word, phrase) for each occurrence inside one passage, in text order."""
         by_first_word = defaultdict(list)

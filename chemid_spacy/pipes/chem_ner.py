@@ -20,10 +20,14 @@ from chemid_spacy.tagging import architectures  # noqa: F401  (registers the def
 from chemid_spacy.tagging.bio import count_tags, decode, with_tags
 from chemid_spacy.tagging.encoding import Encoder
 from chemid_spacy.tagging.features import Rows
+from chemid_spacy.tagging.pooling import pooled
+from chemid_spacy.tagging.repair import repaired
 from chemid_spacy.tagging.windows import IGNORED, cut_tagged, framed, predict_rows, softmax
 
 # A training reader that knows the whole article leaves a window's tagged rows here.
 WINDOW_KEY = "chemid_window"
+# The words of a training entity with this label teach nothing.
+UNSURE = "UNSURE"
 _MAX_WINDOW = 512
 
 
@@ -34,11 +38,14 @@ _MAX_WINDOW = 512
         "model": {"@architectures": "chemid.OnnxTagger.v1"},
         "window": 128,
         "stride": 96,
+        "pooling": True,
     },
     default_score_weights={"ents_f": 1.0, "ents_p": 0.0, "ents_r": 0.0, "ents_per_type": None},
 )
-def make_chem_ner(nlp: Language, name: str, model: Model, window: int, stride: int) -> "ChemNer":
-    return ChemNer(name, model, window, stride)
+def make_chem_ner(
+    nlp: Language, name: str, model: Model, window: int, stride: int, pooling: bool
+) -> "ChemNer":
+    return ChemNer(name, model, window, stride, pooling)
 
 
 class ChemNer(StoredComponent):
@@ -47,7 +54,7 @@ class ChemNer(StoredComponent):
     factory = "chem_ner"
     is_trainable = True
 
-    def __init__(self, name: str, model: Model, window: int, stride: int) -> None:
+    def __init__(self, name: str, model: Model, window: int, stride: int, pooling: bool) -> None:
         if not 8 <= window <= _MAX_WINDOW:
             raise ValueError(f"{name}: window must be from 8 to {_MAX_WINDOW}, not {window}")
         if not 1 <= stride <= window - 2:
@@ -56,6 +63,7 @@ class ChemNer(StoredComponent):
         self.model: Any = model
         self.window = window
         self.stride = stride
+        self.pooling = pooling
         self.labels: tuple[str, ...] = (CHEMICAL,)
 
     @property
@@ -69,8 +77,10 @@ class ChemNer(StoredComponent):
         if len(encoding.words):
             probabilities = predict_rows(
                 self.model.predict, encoding.rows, self.encoder.frame, self.window, self.stride
-            )
-            spans = decode(encoding.words, probabilities[encoding.first_pieces])
+            )[encoding.first_pieces]
+            spans = repaired(text, decode(encoding.words, probabilities))
+            if self.pooling:
+                spans = pooled(encoding.words, probabilities, spans)
             found = [Found(s.start, s.end, s.confidence, self.labels[s.label]) for s in spans]
             add_entities(doc, found, text)
         doc.set_ents(list(doc.ents), default="outside")
@@ -107,7 +117,8 @@ class ChemNer(StoredComponent):
 
     def tagged_rows(self, text: str, spans: Iterable[tuple[int, int, str]]) -> Rows:
         """A text's rows, each ending in its gold tag, and then a passage break."""
-        known = [(a, b, self.labels.index(label)) for a, b, label in spans if label in self.labels]
+        numbers = {UNSURE: IGNORED} | {label: n for n, label in enumerate(self.labels)}
+        known = [(start, end, numbers[label]) for start, end, label in spans if label in numbers]
         rows = with_tags(self.encoder.encode(text), known)
         return np.vstack([rows, np.append(self.encoder.frame[1], np.int32(IGNORED))])
 

@@ -74,10 +74,6 @@ def _free_occurrences(text: str, phrases: list[str], entities: list[Place]) -> I
     words, exact = split_words(text), set(entities)
     for first, phrase in words.find(tuple(word_texts(phrase)) for phrase in phrases if phrase):
         start, end = int(words.starts[first]), int(words.ends[first + len(phrase) - 1])
-        cuts = (is_inside[edge] or _is_mid_word(text, edge) for edge in (start, end))
+        cuts = (is_inside[edge] or words.is_mid_word(edge) for edge in (start, end))
         if (start, end) not in exact and not any(cuts):
             yield start, end
-
-
-def _is_mid_word(text: str, edge: int) -> bool:
-    return 0 < edge < len(text) and text[edge - 1 : edge + 1].isalnum()

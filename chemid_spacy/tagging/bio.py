@@ -31,8 +31,9 @@ def with_tags(encoding: Encoding, spans: Iterable[tuple[int, int, int]]) -> Rows
     word_tags = np.full(len(encoding.words), OUTSIDE)
     for start, end, label in spans:
         first, last = encoding.words.covering(start, end)
-        word_tags[first:last] = 2 * label + 2
-        word_tags[first : min(first + 1, last)] = 2 * label + 1
+        begin, inside = (IGNORED, IGNORED) if label == IGNORED else (2 * label + 1, 2 * label + 2)
+        word_tags[first:last] = inside
+        word_tags[first : min(first + 1, last)] = begin
     tags = np.full(len(encoding.rows), IGNORED, dtype=np.int32)
     tags[encoding.first_pieces] = word_tags
     return np.column_stack([encoding.rows, tags])

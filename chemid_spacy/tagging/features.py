@@ -15,6 +15,8 @@ from chemid_spacy.lexicon.words import GLUED, Words, word_texts
 
 _N_SHAPES = 12
 _N_PLACES = 4
+# The SHAPE values of words with a capital after their first letter.
+ACRONYM_SHAPES = [1 + shape + gap for shape in (6, 7, 9, 10, 11) for gap in (0, _N_SHAPES)]
 # SHORT_FORM values from here on have a long form whose letters fit.
 FIRST_ALIGNED = 1 + _N_PLACES
 

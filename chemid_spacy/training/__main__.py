@@ -10,6 +10,8 @@ STEPS = (
     "get_assets",
     "build_knowledge",
     "convert",
+    "replace_names",
+    "relabel",
     "export",
     "build_lexicon",
     "train_linker",

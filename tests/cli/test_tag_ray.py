@@ -111,7 +111,9 @@ def test_a_cluster_gives_up_on_a_deadly_article_and_later_goes_on(
 
 @pytest.mark.parametrize(("folder", "message"), [("", "differs"), ("absent", "cannot load")])
 def test_a_worker_without_the_same_model_sends_back_an_error(stub_model, folder, message):
-    job = Job(Pipeline(str(stub_model / folder), (), (), None), None, None, False, "jsonl", "mention")
+    job = Job(
+        Pipeline(str(stub_model / folder), (), (), None), None, None, False, "jsonl", "mention"
+    )
     [reply] = _Worker(job, {}, "another digest", None)({"data": [pickle.dumps([])]})["data"]
     assert message in str(pickle.loads(reply))
 

@@ -34,7 +34,9 @@ def test_one_file_is_spread_over_as_many_workers_as_there_are_cores(chemid, corp
     assert len(set(events("tagged")) - {os.getpid()}) == 4
 
 
-def test_a_worker_that_is_spawned_loads_the_same_pipeline(chemid, corpus, monkeypatch, plain_install):
+def test_a_worker_that_is_spawned_loads_the_same_pipeline(
+    chemid, corpus, monkeypatch, plain_install
+):
     monkeypatch.setattr(processes, "_START_METHOD", "spawn")
     corpus("a.jsonl", 100)
     Path("names").write_text("XY\tLAB:1")

@@ -25,3 +25,9 @@ def test_definitions(text, expected):
     found = find_definitions(text)
     assert {d.short: text[d.long_start : d.long_end] for d in found if d.aligned} == expected
     assert all(text.startswith(d.short, d.short_start) for d in found)
+
+
+def test_a_short_form_beside_a_systematic_name_with_nested_brackets():
+    text = "We used pterostilbene (4-[(E)-2-(3,5-dimethoxyphenyl)ethenyl]phenol; PTS) daily."
+    (found,) = find_definitions(text)
+    assert (found.short, text[found.long_start : found.long_end]) == ("PTS", "pterostilbene")

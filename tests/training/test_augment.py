@@ -3,7 +3,7 @@ import numpy as np
 from chemid_spacy.tagging.encoding import PIECE
 from chemid_spacy.training.augment import drop_lexicon_features, scramble_short_forms
 
-TEXT = "Both retinoic acid (RA) and folic acid (FA) reached DNA. " + "RA or FA won. " * 10
+TEXT = "Both retinoic acid (RA) and folic acid (FA) met XQZ. " + "RA, FA or DNA won. " * 10
 
 
 def changed_words(shipped, augment):
@@ -15,11 +15,11 @@ def changed_words(shipped, augment):
     return set(words), set(np.flatnonzero(is_changed.any(axis=0)))
 
 
-def test_scrambling_respells_defined_short_forms_and_keeps_their_features(shipped):
-    assert changed_words(shipped, scramble_short_forms) == ({"RA", "FA"}, {PIECE})
+def test_scrambling_respells_short_forms_and_keeps_their_features(shipped):
+    assert changed_words(shipped, scramble_short_forms) == ({"RA", "FA", "XQZ"}, {PIECE})
 
 
 def test_lexicon_dropout_hides_known_names_and_keeps_their_spelling(shipped):
     words, columns = changed_words(shipped, drop_lexicon_features)
-    assert {"retinoic", "folic", "acid"} <= words and "reached" not in words
+    assert {"retinoic", "folic", "acid"} <= words and "or" not in words
     assert PIECE not in columns

@@ -1,0 +1,90 @@
+"""Make NLM-Chem(syn): the training articles with other names in place of their chemicals."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from random import Random
+
+from spacy.tokens import DocBin
+from spacy.vocab import Vocab
+
+from chemid_spacy.formats.article import Article, Mention
+from chemid_spacy.lexicon.abbreviations import find_definitions, is_acronym
+from chemid_spacy.lexicon.concepts import Lexicon
+from chemid_spacy.lexicon.spelling import uninverted
+from chemid_spacy.pipes.tokenizer import ChemTokenizer
+from chemid_spacy.training import corpora
+from chemid_spacy.training.convert import gold_doc
+
+_MIN_LENGTH, _MAX_LENGTH = 4, 90
+_TRIES = 20
+
+
+def replace_names(
+    assets: Path,
+    lexicon: Path,
+    output: Path,
+    copies: int = 3,
+    unrelated: float = 0.5,
+    seed: int = 0,
+) -> None:
+    """Write the copies to OUTPUT. A share of the new names is `unrelated`, the rest synonyms."""
+    concepts = Lexicon.from_files({file.name: file.read_bytes() for file in lexicon.iterdir()})
+    random, tokenizer, docs = Random(seed), ChemTokenizer(Vocab()), DocBin()
+    for article in corpora.read_nlm_chem(assets).train * copies:
+        docs.add(gold_doc(tokenizer, renamed(article, concepts, unrelated, random))[0])
+    output.parent.mkdir(parents=True, exist_ok=True)
+    docs.to_disk(output)
+    print(f"{len(docs):,} articles in {output}")
+
+
+def renamed(article: Article, lexicon: Lexicon, unrelated: float, random: Random) -> Article:
+    """Each mention draws its own name, which shows the tagger far more names than one a phrase."""
+    replaceable = set(_replaceable(article))
+    parts, mentions, position, shift = [], [], 0, 0
+    for mention in sorted(article.chemicals, key=lambda mention: mention.start):
+        if mention.start < position:
+            continue
+        name = article.text[mention.start : mention.end]
+        if mention in replaceable:
+            related = () if random.random() < unrelated else mention.ids
+            name = _cased_like(name, _draw(lexicon, related, random) or name)
+        start = mention.start + shift
+        parts += [article.text[position : mention.start], name]
+        mentions.append(replace(mention, start=start, end=start + len(name)))
+        position, shift = mention.end, start + len(name) - mention.end
+    return Article(article.id, "".join([*parts, article.text[position:]]), (), tuple(mentions))
+
+
+def _replaceable(article: Article) -> Iterator[Mention]:
+    """Whole names, but no abbreviation or long form, since the two must go on fitting."""
+    text = article.text
+    long_forms = [(d.long_start, d.long_end) for d in find_definitions(text)]
+    for mention in article.chemicals:
+        name = text[mention.start : mention.end]
+        neighbours = text[max(mention.start - 1, 0) : mention.start] + text[mention.end :][:1]
+        if (
+            len(name) >= _MIN_LENGTH
+            and not is_acronym(name)
+            and not any(map(str.isalnum, neighbours))
+            and not any(start < mention.end and mention.start < end for start, end in long_forms)
+        ):
+            yield mention
+
+
+def _draw(lexicon: Lexicon, ids: tuple[str, ...], random: Random) -> str | None:
+    """A name of the one concept in `ids`, or else of any small molecule."""
+    own = lexicon.get(ids[0]) if len(ids) == 1 else None
+    for _ in range(_TRIES):
+        concept = own or lexicon.get(lexicon.names.kb_ids[random.randrange(len(lexicon))])
+        if concept and (own or "pubchem" in concept.xrefs or "chebi" in concept.xrefs):
+            name = uninverted(random.choice((concept.name, *concept.synonyms)))
+            if _MIN_LENGTH <= len(name) <= _MAX_LENGTH and ", " not in name:
+                return name
+    return None
+
+
+def _cased_like(original: str, name: str) -> str:
+    """MeSH capitalises each word of a heading; running text does not."""
+    name = " ".join(w.lower() if w.istitle() and len(w) > 3 else w for w in name.split())
+    return name[0].upper() + name[1:] if original[0].isupper() else name
