@@ -8,16 +8,13 @@ import numpy as np
 
 from chemid_spacy.lexicon.abbreviations import find_definitions, singular
 from chemid_spacy.lexicon.words import Words, word_texts
-from chemid_spacy.tagging.bio import OUTSIDE, TaggedSpan, decode
-from chemid_spacy.tagging.repair import repaired
+from chemid_spacy.tagging.bio import TaggedSpan
 from chemid_spacy.tagging.windows import Floats
 
 # Only the first label, the chemicals, is pooled.
 _LABEL, _BEGIN, _INSIDE = 0, 1, 2
-# A phrase is weighed if some occurrence is tagged once "outside" counts this much less.
-_LENIENCY = 0.1
 _MIN_LENGTH = 3
-_OWN_WEIGHT, _LONG_FORM_WEIGHT = 0.2, 0.55
+_OWN_WEIGHT, _LONG_FORM_WEIGHT = 0.3, 0.55
 _ACCEPTED = 0.35
 
 
@@ -30,7 +27,7 @@ def pooled(words: Words, probabilities: Floats, spans: list[TaggedSpan]) -> list
         if d.aligned
     }
     phrases = {*long_forms, *(f"{short}s" for short in long_forms)}
-    for span in [*spans, *_lenient_spans(words, probabilities)]:
+    for span in spans:
         if span.label == _LABEL and span.end - span.start >= _MIN_LENGTH:
             phrases.add(words.text[span.start : span.end])
     occurrences = defaultdict(list)
@@ -49,12 +46,6 @@ def pooled(words: Words, probabilities: Floats, spans: list[TaggedSpan]) -> list
             if chance > _ACCEPTED:
                 by_place[span.start, span.end] = span._replace(confidence=chance)
     return _longest(list(by_place.values()), len(words.text))
-
-
-def _lenient_spans(words: Words, probabilities: Floats) -> list[TaggedSpan]:
-    lenient = probabilities.copy()
-    lenient[:, OUTSIDE] *= _LENIENCY
-    return repaired(words.text, decode(words, lenient / lenient.sum(axis=1, keepdims=True)))
 
 
 def _occurrences(

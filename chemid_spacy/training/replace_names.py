@@ -11,6 +11,7 @@ from spacy.vocab import Vocab
 from chemid_spacy.formats.article import Article, Mention
 from chemid_spacy.lexicon.abbreviations import find_definitions, is_acronym
 from chemid_spacy.lexicon.concepts import Lexicon
+from chemid_spacy.lexicon.formulas import ELEMENTS
 from chemid_spacy.lexicon.spelling import uninverted
 from chemid_spacy.pipes.tokenizer import ChemTokenizer
 from chemid_spacy.training import corpora
@@ -18,6 +19,10 @@ from chemid_spacy.training.convert import gold_doc
 
 _MIN_LENGTH, _MAX_LENGTH = 4, 90
 _TRIES = 20
+# NLM-Chem has little toxicology, so `Pb` and `lead` would hardly ever be seen as chemicals.
+_STUDIED_ELEMENTS = """Ag Al As Au Ba Bi Br Ca Cd Co Cr Cs Cu Fe Gd Hg Li Mg Mn Mo Ni Pb Pd Pt Sb Se
+Si Sn Sr Ti Tl Zn Zr""".split()
+_ELEMENT_SHARE = 0.12
 
 
 def replace_names(
@@ -47,8 +52,14 @@ def renamed(article: Article, lexicon: Lexicon, unrelated: float, random: Random
             continue
         name = article.text[mention.start : mention.end]
         if mention in replaceable:
-            related = () if random.random() < unrelated else mention.ids
-            name = _cased_like(name, _draw(lexicon, related, random) or name)
+            if random.random() >= unrelated:
+                other = _draw(lexicon, mention.ids, random)
+            elif _is_element(name) or random.random() < _ELEMENT_SHARE:
+                symbol = random.choice(_STUDIED_ELEMENTS)
+                other = random.choice((symbol, ELEMENTS[symbol]))
+            else:
+                other = _draw(lexicon, (), random)
+            name = _cased_like(name, other or name)
         start = mention.start + shift
         parts += [article.text[position : mention.start], name]
         mentions.append(replace(mention, start=start, end=start + len(name)))
@@ -64,12 +75,15 @@ def _replaceable(article: Article) -> Iterator[Mention]:
         name = text[mention.start : mention.end]
         neighbours = text[max(mention.start - 1, 0) : mention.start] + text[mention.end :][:1]
         if (
-            len(name) >= _MIN_LENGTH
-            and not is_acronym(name)
+            (_is_element(name) or (len(name) >= _MIN_LENGTH and not is_acronym(name)))
             and not any(map(str.isalnum, neighbours))
             and not any(start < mention.end and mention.start < end for start, end in long_forms)
         ):
             yield mention
+
+
+def _is_element(name: str) -> bool:
+    return name in _STUDIED_ELEMENTS or name.lower() in ELEMENTS.values()
 
 
 def _draw(lexicon: Lexicon, ids: tuple[str, ...], random: Random) -> str | None:

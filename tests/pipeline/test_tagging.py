@@ -1,5 +1,7 @@
 """The shipped pipeline on model-labelled sentences."""
 
+import re
+
 import pytest
 
 CASES = [
@@ -26,7 +28,7 @@ CASES = [
 def test_finds_and_links(shipped, text, expected):
     doc = shipped(text)
     assert {e.text: e.kb_id_ for e in doc.ents} == {k: f"MESH:{v}" for k, v in expected.items()}
-    assert len(doc.ents) == sum(text.count(name) for name in expected)
+    assert len(doc.ents) == len(re.findall("|".join(expected) or "$^", text))
 
 
 def test_a_mention_has_its_label_sentence_and_confidence(shipped):

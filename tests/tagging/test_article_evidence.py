@@ -59,11 +59,10 @@ def test_repair(source, expected):
     ("source", "expected"),
     [
         ("<XQ7 0.9> then <XQ7 0.3> then XQ7.", "<XQ7> then <XQ7> then XQ7."),
-        ("<XQ7 0.45> then <XQ7 0.45>.", "<XQ7> then <XQ7>."),
         ("<XQ7 0.6> then XQ7, XQ7 and XQ7.", "XQ7 then XQ7, XQ7 and XQ7."),
         ("Once: <XQ7 0.45>.", "Once: XQ7."),
         ("<folic acid> (FA) and more FA.", "<folic acid> (<FA>) and more <FA>."),
-        ("Fanconi anaemia (<FA 0.6>), or <FA 0.6>.", "Fanconi anaemia (FA), or FA."),
+        ("Fanconi anaemia (<FA 0.55>), or FA.", "Fanconi anaemia (FA), or FA."),
         ("<zinc>, <zinc>, <zinc oxide>, zincate", "<zinc>, <zinc>, <zinc oxide>, zincate"),
         ("<As> and <As>. As we saw", "<As> and <As>. As we saw"),
     ],

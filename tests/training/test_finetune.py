@@ -1,3 +1,5 @@
+import re
+
 import pytest
 import spacy
 from spacy.tokens import DocBin
@@ -8,7 +10,7 @@ from chemid_spacy.cli.main import app
 pytest.importorskip("spacy_transformers", reason="needs the train extra")
 
 # A house style that the shipped model does not follow: the solvent is no mention, the code word is.
-TEXT = "Mice took aspirin and a daily meadow dose, dissolved in water."
+TEXT = " ".join(["Mice took aspirin and a daily meadow dose, dissolved in water."] * 12)
 WANTED = ("aspirin", "meadow")
 
 
@@ -22,7 +24,7 @@ def table(result):
 
 @pytest.fixture
 def pubtator(tmp_path):
-    places = [(TEXT.index(name), TEXT.index(name) + len(name), name) for name in WANTED]
+    places = [(*found.span(), found[0]) for found in re.finditer("|".join(WANTED), TEXT)]
     records = [
         f"{i}|t|{TEXT}\n{i}|a|\n"
         + "".join(f"{i}\t{a}\t{b}\t{n}\tChemical\t-\n" for a, b, n in places)
@@ -37,7 +39,7 @@ def test_the_saved_pipeline_follows_the_annotations(pubtator, tmp_path):
     assert result.exit_code == 0, result.output
     assert float(table(result)["before"][2]) < 100 and table(result)["after"][2] == "100.00"
     entities = spacy.load(tmp_path / "tuned")(TEXT).ents
-    assert tuple(entity.text for entity in entities) == WANTED
+    assert tuple(entity.text for entity in entities) == WANTED * 12
     assert entities[0].kb_id_ == "MESH:D001241"
 
 
