@@ -7,7 +7,10 @@ from chemid_spacy.lexicon.formulas import AMINO_ACIDS
 from chemid_spacy.tagging.bio import TaggedSpan
 
 _OPENING, _CLOSING = "([{", ")]}"
-_LOOSE_START, _LOOSE_END = " \t\r\n,;:/-‐–·.", " \t\r\n,;:/"
+_SPACES = "".join(filter(str.isspace, map(chr, range(0x3001))))
+_LOOSE_START, _LOOSE_END = _SPACES + ",;:/-‐–·.", _SPACES + ",;:/"
+# The sign in `SO₄²⁻`, but not the exponent in `g N⁻¹`.
+_CHARGE = re.compile(r"[²³⁴]?[⁺⁻](?![⁰¹²³⁴-⁹])")
 _CODE_BEFORE = re.compile(r"(?<![^\W_])[A-Za-z\d]{1,12}\Z")
 _CODE_AFTER = re.compile(r"[A-Za-z\d]{1,12}(?![^\W_])")
 _CODE = re.compile(r"(?=.*\d)(?!.*[a-z]{4})[A-Za-z\d]+")
@@ -23,6 +26,8 @@ def repaired(text: str, spans: Iterable[TaggedSpan]) -> list[TaggedSpan]:
             start, end = _trimmed(text, start, end)
             if any(map(str.isalpha, text[start:end])):
                 start, end = _code_at(text, start)[0], _code_at(text, end)[1]
+                if charge := _CHARGE.match(text, end):
+                    end = charge.end()
                 if kept and start < kept[-1].end:
                     start, end = min(start, kept[-1].start), max(end, kept.pop().end)
                 kept.append(span._replace(start=start, end=end))
@@ -42,7 +47,7 @@ def _balanced(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
                 lone.append(position)
     if lone and lone[0] < end - 1 and start and text[start - 1] in _OPENING:
         start, lone = start - 1, lone[1:]
-    if opened and text[opened[-1] - 1] != " " and opened[-1] > start:
+    if opened and not text[opened[-1] - 1].isspace() and opened[-1] > start:
         closing = re.match(r"[^\s()\[\]{}]{0,6}[)\]}]", text[end : end + _REACH])
         if closing:
             end, opened = end + closing.end(), opened[:-1]

@@ -43,6 +43,9 @@ def pool(source):
         ("gave <APO(>-) daily", "gave <APO(-)> daily"),
         ("gave (<R)-limonene> daily", "gave <(R)-limonene> daily"),
         ("gave <caffeine (CAF>) daily", "gave <caffeine> (<CAF>) daily"),
+        ("<caffeine\u00a0(CAF>) daily", "<caffeine>\u00a0(<CAF>) daily"),
+        ("zinc<,\u2009iron>", "zinc,\u2009<iron>"),
+        ("<SO₄²>⁻ and <Na>⁺ per g <N>⁻¹", "<SO₄²⁻> and <Na⁺> per g <N>⁻¹"),
         ("in (<water)> only", "in (<water>) only"),
         ("the <(> and <“+> signs", "the ( and “+ signs"),
         ("with <D>609 and <H2><O>", "with <D609> and <H2O>"),
@@ -69,3 +72,8 @@ def test_repair(source, expected):
 )
 def test_pooling(source, expected):
     assert pool(source) == expected
+
+
+def test_a_short_form_never_takes_in_its_closing_bracket():
+    source = "<folic acid> (<FA>), <fumaric acid>; and more"
+    assert pool(source) == source
