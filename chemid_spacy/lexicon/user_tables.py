@@ -28,12 +28,13 @@ def read_vocabulary(path: Path) -> list[Entry]:
 
 
 def read_block_list(path: Path) -> list[Entry]:
-    """A name on each line, or a table with a `name` column. Rows that give an id are skipped."""
-    rows = _rows(path, ("name",))
-    entries = (
-        _entry(path, line, row if row.get("id") or row.get("block") else row | {"block": "true"})
-        for line, row in rows
-    )
+    """A name on each line, or a table with a `name` column."""
+    entries = []
+    for line, row in _rows(path, ("name",)):
+        # Corrections mix blocks with new links; a table without a `block` column holds only blocks.
+        may_link = "block" in row or path.suffix.lower() == ".jsonl"
+        is_settled = row.get("block") or (may_link and row.get("id"))
+        entries.append(_entry(path, line, row if is_settled else row | {"block": "true"}))
     return [entry for entry in entries if entry.kb_id is None]
 
 
@@ -69,7 +70,9 @@ def _rows(path: Path, required: tuple[str, ...]) -> Iterator[Row]:
         raise TableError(path, 1, 'not UTF-8: save it as UTF-8, or as "CSV UTF-8"')
     if suffix == ".jsonl":
         return _json_rows(path, text)
-    if suffix == ".txt" and len(required) == 1:
+    # Spreadsheets save tab-separated tables as .txt.
+    is_table = "name" in map(str.strip, text.partition("\n")[0].lower().split("\t"))
+    if suffix == ".txt" and len(required) == 1 and not is_table:
         lines = enumerate(map(str.strip, text.split("\n")), 1)
         return ((line, {"name": name}) for line, name in lines if name)
     return _table_rows(path, text, required)
@@ -108,10 +111,12 @@ def _table_rows(path: Path, text: str, required: tuple[str, ...]) -> Iterator[Ro
             elif any(cells):
                 if any(cell for i, cell in enumerate(cells) if i >= len(header) or not header[i]):
                     raise TableError(path, line, "a cell has no heading: quote names with commas")
-                yield line, dict(zip(header, cells, strict=False))
+                yield line, dict.fromkeys(header, "") | dict(zip(header, cells, strict=False))
             line = reader.line_num + 1
     except csv.Error as error:
         raise TableError(path, line, f"the quotes are unbalanced: {error}") from None
+    if not header:
+        raise TableError(path, 1, "the file is empty")
 
 
 def _check_header(path: Path, line: int, header: list[str], required: tuple[str, ...]) -> None:

@@ -42,6 +42,7 @@ def test_tables_as_people_save_them(tmp_path, name, content):
         ("a.tsv", b"name\tid\nok\tX:1\ncaf\xe9ine\tX:2\n", "line 3: not UTF-8"),
         ("a.tsv", "name\tid\n".encode("utf-16-le"), "not UTF-8"),
         ("a.jsonl", b'{"name": "ok", "id": "X:1"}\n{"name"\n', "line 2: not JSON"),
+        ("a.csv", b"", "a.csv, line 1: the file is empty"),
         ("a.xlsx", b"PK", "expected a .tsv, .csv"),
     ],
 )
@@ -55,6 +56,9 @@ def test_a_bad_row_is_named(tmp_path, name, content, message):
     ("name", "content"),
     [
         ("b.txt", "lead\r\n\r\n"),
+        ("b.txt", "Name\twhy\r\nlead\ta verb\r\n"),
+        ("b.csv", "name,id\nlead,D007854\n"),
+        ("b.csv", "name,id,block\nlead,,true\nCUR,D003474\n"),
         ("b.csv", "name,why\nlead,a verb\n"),
         ("b.jsonl", '{"name": "lead", "block": true}\n{"name": "CUR", "id": "D003474"}\n'),
     ],
