@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from chemid_spacy.lexicon.formulas import ELEMENTS, formula_names
+from chemid_spacy.lexicon.spelling import fold_letters, uninverted
 
 _STEREO = re.compile(
     r"^(?:\((?:[+±-]|\+/-|(?:\d*[a-z]?'?[RSEZ]{1,2}[,/]?\s?)+)\)-?\s?"
@@ -16,10 +17,21 @@ _PREPARATION = re.compile(
     re.IGNORECASE,
 )
 _COUNTER_ION = re.compile(
-    r"(?<=.{6})[\s-](?:(?:di)?hydrochloride|HCl|hydrobromide|mesylate|maleate|tartrate|besylate"
+    r"(?<=.{5}[^,])[\s·•∙⋅.-](?:(?:di)?hydrochloride|HCl|hydrobromide|mesylate|maleate|tartrate|besylate"
     r"|tosylate|fumarate|(?:di|tri)?sodium|potassium)$",
     re.IGNORECASE,
 )
+# MeSH heads many drugs with a salt's name, as in `Sildenafil Citrate`.
+_SALTS = """hydrochloride dihydrochloride hydrobromide mesylate besylate tosylate maleate malate
+    fumarate tartrate succinate citrate sulfate phosphate acetate bromide sodium potassium
+    calcium""".split()
+# With an alcohol or a sugar these make an ester, which is another concept.
+_ESTERS = frozenset("succinate sulfate phosphate acetate".split())
+_ALCOHOL_ENDINGS = ("ol", "ose", "one")
+# An adjective, a metal or an anion is half of a name: `ferrous` is not `ferrous sulfate`.
+_FREE_BASE = re.compile(r"[a-z]{7,}(?<![oy])(?<!ic)(?<!ous|ate|ide|ite)(?<!ylene)")
+# Tin is left out because many drugs end in it.
+_CATIONS = (*(name for name in ELEMENTS.values() if name != "tin"), "ammonium")
 _OXIDATION_STATE = re.compile(r"\s?\([IViv]{1,4}\)")
 _ISOTOPE = re.compile(
     r"[\[(](?:[\w,'α-ω]+-)?(\d{1,3}m?)([A-Z][a-z]?)\d?[\])]-?|^(\d{1,3}m?)([A-Z][a-z]?)\d?(?:[-\s]|$)"
@@ -35,7 +47,11 @@ _NAMED_ISOTOPES = {"2H": "deuterium", "3H": "tritium", "99mTc": "technetium"}
 
 def variants(name: str) -> Iterator[str]:
     """The name without what MeSH leaves out, such as a stereo prefix; the closest comes first."""
+    if not any(map(str.isalnum, name)):
+        return
     seen = {name}
+    if (natural := uninverted(name)) != name:
+        yield natural
     for rule in (
         None,
         _PREPARATION,
@@ -53,6 +69,8 @@ def variants(name: str) -> Iterator[str]:
                 yield variant
     # MeSH adds a word where a name would clash with a gene's.
     yield from (f"{name} {kind}" for kind in ("compound", "peptide"))
+    yield from (f"{spelled} compound" for spelled in formula_names(name))
+    yield from _salt_forms(name)
 
 
 def split_isotope(name: str) -> tuple[str, str] | None:
@@ -66,6 +84,20 @@ def split_isotope(name: str) -> tuple[str, str] | None:
         if isotope in _STABLE | _RADIOACTIVE:
             return f"{ELEMENTS[element]} {'' if isotope in _STABLE else 'radio'}isotopes", rest
     return None
+
+
+def _salt_forms(name: str) -> Iterator[str]:
+    """A drug and its salts are one concept."""
+    base, _, salt = fold_letters(name).partition(" ")
+    if not _FREE_BASE.fullmatch(base) or base.endswith(_CATIONS):
+        return
+    if salt:
+        if salt not in _SALTS or salt in _ESTERS or salt == "bromide":
+            return
+        yield base
+    if not base.endswith("yl"):
+        skipped = _ESTERS if base.endswith(_ALCOHOL_ENDINGS) else ()
+        yield from (f"{base} {other}" for other in _SALTS if other not in skipped)
 
 
 def _acid_forms(name: str) -> Iterator[str]:

@@ -71,7 +71,7 @@ class HybridLinker(StoredComponent):
 
     def __call__(self, doc: Doc) -> Doc:
         text = doc.text
-        definitions = [*_scispacy_definitions(doc), *find_definitions(text)]
+        definitions = [*_scispacy_definitions(doc, text), *find_definitions(text)]
         if self.linker.vocabulary:
             apply_vocabulary(doc, text, self.linker.vocabulary, definitions)
         entities = doc.ents
@@ -146,7 +146,8 @@ class HybridLinker(StoredComponent):
         names: dict[str, str] = {}
         for kb_id in sorted(kb_ids):
             parts = {part: self._name(part) for part in parse_ids(kb_id)}
-            names |= {**parts, kb_id: "; ".join(parts.values())}
+            own = self.linker.vocabulary.preferred_names.get(kb_id)
+            names |= {**parts, kb_id: own or "; ".join(parts.values())}
         return names
 
     def _name(self, concept_id: str) -> str:
@@ -161,14 +162,26 @@ class HybridLinker(StoredComponent):
         self._linker = linker_from_files(files)
 
 
-def _scispacy_definitions(doc: Doc) -> list[Definition]:
-    """What scispacy's AbbreviationDetector left on the Doc, as Spans or in serializable form."""
+def _scispacy_definitions(doc: Doc, text: str) -> list[Definition]:
+    """What scispacy's AbbreviationDetector left on the Doc, as Spans or in serializable form.
+
+    Its token numbers go stale when a later component splits tokens, so they are only a hint.
+    """
     definitions = []
     for found in (doc._.abbreviations if Doc.has_extension("abbreviations") else None) or ():
         if isinstance(found, Span):
-            short, long = found, found._.long_form
+            long = found._.long_form
+            short = text[found.start_char : found.end_char]
+            definitions.append(Definition(short, found.start_char, long.start_char, long.end_char))
         else:
-            short = doc[found["short_start"] : found["short_end"]]
-            long = doc[found["long_start"] : found["long_end"]]
-        definitions.append(Definition(short.text, short.start_char, long.start_char, long.end_char))
+            short, long = found["short_text"], found["long_text"]
+            short_start = _find_from(doc, text, short, found["short_start"])
+            long_start = _find_from(doc, text, long, found["long_start"])
+            definitions.append(Definition(short, short_start, long_start, long_start + len(long)))
     return definitions
+
+
+def _find_from(doc: Doc, text: str, phrase: str, token: int) -> int:
+    """Splitting moves a phrase past its old token number, and merging moves it before."""
+    start = text.find(phrase, doc[token].idx) if token < len(doc) else -1
+    return start if start >= 0 else text.rindex(phrase)

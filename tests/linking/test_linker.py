@@ -8,6 +8,8 @@ from chemid_spacy.linking.context import Context
 from chemid_spacy.linking.dictionary import Dictionary
 from chemid_spacy.linking.linker import Linker
 from chemid_spacy.linking.retired import current_aliases
+from chemid_spacy.linking.variants import variants
+from chemid_spacy.pipes.subtokens import subtoken_chem
 
 
 @pytest.mark.parametrize(
@@ -40,6 +42,15 @@ def test_the_article_says_what_a_short_form_means(links, source, name, kb_id):
         ("oestradiol", "D004958"),
         ("(S)-ibuprofen", "D007052"),
         ("metformin hydrochloride", "D008687"),
+        ("sildenafil", "D000068677"),
+        ("rosuvastatin", "D000068718"),
+        ("sitagliptin hydrochloride", "D000068900"),
+        ("fentanyl citrate", "D005283"),
+        ("sertraline·HCl", "D020280"),
+        ("Acids, Fatty", "D005227"),
+        ("chloride, sodium", "D012965"),
+        ("NH₄⁺", "D064751"),
+        ("???", "NIL"),
         ("LiCl", "D018021"),
         ("Sr²⁺", "D013324"),
         ("[3H]ouabain", "D010042,D014316"),
@@ -55,6 +66,24 @@ def test_names(links, name, kb_id):
 def test_an_isomer_is_never_linked_to_its_sibling(linker):
     (result,) = linker.link_names(["9-chlorophenol"])
     assert not {"MESH:C030683", "MESH:C029107"} & {kb_id for kb_id, _ in result["candidates"]}
+
+
+@pytest.mark.parametrize(
+    "name", ["dodecyl", "disodium", "ferrous", "dietary", "retinol", "morphine phosphate"]
+)
+def test_only_a_drug_takes_another_salt(name):
+    assert not {"morphine", f"{name} sulfate"} & set(variants(name))
+
+
+@pytest.mark.parametrize("serializable", [False, True])
+def test_scispacy_definitions_survive_split_tokens(linker, serializable):
+    abbreviation = pytest.importorskip("scispacy.abbreviation")
+    nlp = spacy.blank("en")
+    patterns = [{"label": "CHEMICAL", "pattern": name} for name in ("aspirin", "caffeine", "CAF")]
+    nlp.add_pipe("entity_ruler").add_patterns(patterns)
+    detector = abbreviation.AbbreviationDetector(nlp, make_serializable=serializable)
+    doc = linker(subtoken_chem(detector(nlp("Gly104Cys mice got aspirin or caffeine (CAF)."))))
+    assert [e._.chem_name for e in doc.ents][2:] == ["Aspirin", "Caffeine", "Caffeine"]
 
 
 def test_every_alias_has_current_ids(linker):

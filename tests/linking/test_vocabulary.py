@@ -39,6 +39,12 @@ def test_own_names_win(linker, table, marked):
     assert linker.concept("LAB:12").synonyms == ("XK-12",)
 
 
+def test_a_name_with_several_ids_keeps_its_preferred_name(linker, tmp_path):
+    (tmp_path / "mix.csv").write_text("name,id,preferred_name\nmix7,D001241|LAB:9,Zorbamix\n")
+    linker.add_vocabulary(tmp_path / "mix.csv")
+    assert linker.link_names(["mix7"])[0]["name"] == "Zorbamix"
+
+
 def test_the_block_list_removes_whole_mentions_only(linker, marked, show, tmp_path):
     (tmp_path / "block.txt").write_text("lead\nCO\n")
     linker.add_block_list(tmp_path / "block.txt")
