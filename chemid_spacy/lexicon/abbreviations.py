@@ -17,6 +17,7 @@ _LIST_ENTRY = re.compile(
     r"(?=((?:[^;.:=\t\n,]|[,.](?=\S)){4,120}))"
 )
 _INNER_SEPARATOR = re.compile(r"[;,]\s")
+_CITATION = re.compile(r"\s\[\d[\d,;\s–-]{0,40}\]|\s\([A-Z][^()]{2,120}\s(?:19|20)\d\d[a-z]?\)")
 _INTRODUCTION = re.compile(
     r"^(?:(?:here(?:in)?after|also|or|i\.e\.|abbreviated|termed|called|named|known|denoted"
     r"|referred|to|as),?\s)+"
@@ -73,14 +74,16 @@ def _letters(short: str) -> list[str]:
 
 
 def _bracketed_definitions(text: str) -> Iterator[Definition]:
+    citations = {citation.end(): citation.start() for citation in _CITATION.finditer(text)}
     for bracket in _BRACKETED.finditer(text):
-        end = bracket.start()
+        end = citations.get(bracket.start(), bracket.start())
         window = max(end - _MAX_LONG, 0)
         clause = _CLAUSE_END.split(text[window:end])[-1]
         is_spaced = bracket[0][0].isspace()
         if not clause.strip() or "\n\n" in bracket[0]:
             continue
-        parts = list(_inner_parts(bracket[1], bracket.start(1)))
+        inner = _CITATION.split(bracket[1], maxsplit=1)[0]
+        parts = list(_inner_parts(inner, bracket.start(1)))
         for short, short_start in parts[:3]:
             if _is_short_form(short) and (is_spaced or is_acronym(short)):
                 start = _long_form_start(short, clause)
@@ -129,6 +132,7 @@ def _is_short_form(text: str) -> bool:
         and len(text.split()) <= 2
         and (not text.islower() or (2 <= letters <= 5 and " " not in text))
         and not any(char in "=<>%±" for char in text)
+        and sum(map(text.count, "([")) == sum(map(text.count, ")]"))
     )
 
 

@@ -46,17 +46,15 @@ class Words:
 
     def find(self, phrases: Iterable[tuple[str, ...]]) -> Iterator[tuple[int, tuple[str, ...]]]:
         """Yield (first word, phrase) for each occurrence inside one passage, in text order."""
-        by_first_word = defaultdict(list)
-        for phrase in sorted(set(phrases)):
-            by_first_word[phrase[0]].append(phrase)
+        wanted, lengths = set(phrases), defaultdict(list)
+        for word, length in sorted({(phrase[0], len(phrase)) for phrase in wanted}):
+            lengths[word].append(length)
         for first, text in enumerate(self.texts):
-            for phrase in by_first_word.get(text, ()):
-                last = first + len(phrase)
-                if last == first + 1 or (
-                    tuple(self.texts[first:last]) == phrase
-                    and NEW_PASSAGE not in self.gaps[first + 1 : last]
-                ):
-                    yield first, phrase
+            for length in lengths.get(text, ()):
+                phrase = tuple(self.texts[first : first + length])
+                if len(phrase) == length and phrase in wanted:
+                    if length == 1 or NEW_PASSAGE not in self.gaps[first + 1 : first + length]:
+                        yield first, phrase
 
 
 # Several components split the same article in turn.

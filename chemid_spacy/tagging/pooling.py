@@ -24,8 +24,7 @@ def pooled(words: Words, probabilities: Floats, spans: list[TaggedSpan]) -> list
     long_forms = {
         singular(d.short): float(chances[words.covering(d.long_start, d.long_end)[1] - 1])
         for d in find_definitions(words.text)
-        # In `folic acid (FA), fatty acids`, the detector also reads `FA)` as a list's entry.
-        if d.aligned and sum(map(d.short.count, "([")) == sum(map(d.short.count, ")]"))
+        if d.aligned
     }
     phrases = {*long_forms, *(f"{short}s" for short in long_forms)}
     for span in spans:

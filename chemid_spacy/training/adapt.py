@@ -34,4 +34,4 @@ def adapt(
         tagger.learn(list(islice(windows, _BATCH_SIZE)))
         tagger.finish_update(optimizer)
         optimizer.step_schedules()
-    quantise(tagger)
+    quantise(tagger, dither=True)

@@ -22,13 +22,13 @@ def export(trained: Path, output: Path) -> None:
     print(f"The int8 tagger takes {(output / 'model').stat().st_size / 1e6:.1f} MB")
 
 
-def quantise(tagger: ChemNer) -> None:
+def quantise(tagger: ChemNer, dither: bool = False) -> None:
     """Replace the tagger's torch network with its int8 graph."""
     network = tagger.model
     tensors = network.encoder.state_dict() | network.tagger_layers.state_dict(prefix=OWN)
     weights = {name: tensor.cpu().numpy() for name, tensor in tensors.items()}
     tagger.model = onnx_network(threads=0)
-    tagger.model.shims[0].from_bytes(int8_graph(weights, network.encoder.config))
+    tagger.model.shims[0].from_bytes(int8_graph(weights, network.encoder.config, dither))
 
 
 def dequantise(tagger: ChemNer, device: str = "cpu") -> None:

@@ -30,11 +30,15 @@ _PIECES = "embeddings.word_embeddings.weight"
 _MATRIX_RANGE, _TABLE_RANGE = 63, 127
 
 
-def int8_graph(weights: Mapping[str, Floats], config: Any) -> bytes:
-    """`config` is the encoder's Hugging Face config."""
+def int8_graph(weights: Mapping[str, Floats], config: Any, dither: bool = False) -> bytes:
+    """`config` is the encoder's Hugging Face config.
+
+    Weights that began as int8 need `dither`, which rounds at random and so keeps small updates
+    on average. Rounding to the nearest would undo them.
+    """
     if config.model_type not in ("bert", "roberta") or config.hidden_act != "gelu":
         raise ValueError(f"only BERT and RoBERTa encoders can be exported, not {config.model_type}")
-    graph = _Builder(weights, config)
+    graph = _Builder(weights, config, dither)
     hidden = graph.embeddings()
     for number in range(config.num_hidden_layers):
         hidden = graph.layer(hidden, f"encoder.layer.{number}.")
@@ -57,13 +61,14 @@ def weights_of(graph: bytes) -> tuple[dict[str, Floats], str]:
 
 
 class _Builder:
-    def __init__(self, weights: Mapping[str, Floats], config: Any) -> None:
+    def __init__(self, weights: Mapping[str, Floats], config: Any, dither: bool) -> None:
         self.weights, self.config = weights, config
+        self.random = np.random.default_rng(0) if dither else None
         self.nodes: list[onnx.NodeProto] = []
         self.tensors: dict[str, TensorProto] = {}
 
     def embeddings(self) -> str:
-        table, scales = _quantised(self.weights[_PIECES], _TABLE_RANGE)
+        table, scales = _quantised(self.weights[_PIECES], _TABLE_RANGE, self.random)
         tables = self.constant(table, _PIECES), self.constant(scales, _PIECES + _SCALE)
 
         def column(index: ArrayLike) -> str:
@@ -109,7 +114,7 @@ class _Builder:
 
     def linear(self, value: str, layer: str, has_bias: bool = True) -> str:
         name = f"{layer}.weight"
-        matrix, scales = _quantised(self.weights[name], _MATRIX_RANGE)
+        matrix, scales = _quantised(self.weights[name], _MATRIX_RANGE, self.random)
         weight = self.constant(matrix.T, name), self.constant(scales[:, 0], name + _SCALE)
         bias = ("", self.weight(f"{layer}.bias")) if has_bias else ()
         return self.op("DynamicQuantizeMatMul", value, *weight, *bias, domain=_FUSED)
@@ -145,7 +150,10 @@ class _Builder:
         return model.SerializeToString()
 
 
-def _quantised(matrix: Floats, limit: int) -> tuple[Any, Floats]:
+def _quantised(
+    matrix: Floats, limit: int, random: np.random.Generator | None
+) -> tuple[Any, Floats]:
     """Each row has its own scale. Quantising the dequantised rows gives the same integers."""
     scales = (np.abs(matrix).max(axis=1, keepdims=True) / limit).clip(1e-12).astype(np.float32)
-    return np.round(matrix / scales).astype(np.int8), scales
+    noise = random.uniform(-0.499, 0.499, matrix.shape) if random else 0.0
+    return np.round(matrix / scales + noise).astype(np.int8), scales

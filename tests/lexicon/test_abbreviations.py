@@ -31,3 +31,17 @@ def test_a_short_form_beside_a_systematic_name_with_nested_brackets():
     text = "We used pterostilbene (4-[(E)-2-(3,5-dimethoxyphenyl)ethenyl]phenol; PTS) daily."
     (found,) = find_definitions(text)
     assert (found.short, text[found.long_start : found.long_end]) == ("PTS", "pterostilbene")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Rats took folic acid (FA [12, 13]) daily.",
+        "Rats took folic acid [4–6] (FA) daily.",
+        "Rats took folic acid (Lee et al., 2010) (FA) daily.",
+        "Rats took folic acid (FA), fumaric acid; and more.",
+    ],
+)
+def test_what_stands_beside_a_definition_is_no_part_of_it(text):
+    (found,) = find_definitions(text)
+    assert (found.short, text[found.long_start : found.long_end]) == ("FA", "folic acid")

@@ -51,5 +51,5 @@ def test_dequantising_and_quantising_again_changes_no_result(blank):
     quantise(tagger)
     expected = tagger.model.predict(rows)
     dequantise(tagger)
-    quantise(tagger)
+    quantise(tagger, dither=True)
     assert np.array_equal(tagger.model.predict(rows), expected)
