@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from hashlib import blake2b
 
 import numpy as np
@@ -19,6 +19,8 @@ N_CATEGORIES = 96
 
 MAX_NAME_WORDS = 16
 _MULTIPLIER = 0x9E3779B97F4A7C15
+_SIEVE_BITS = 22
+_SIEVE_SHIFT = np.uint64(64 - _SIEVE_BITS)
 _CLAUSE_MARKS = frozenset(",;.:")
 
 
@@ -70,9 +72,16 @@ class Gazetteer:
         values = np.array([entries[key] for key in keys], dtype=np.uint8).reshape(-1, 2)
         return cls(np.array(keys, dtype=np.uint64), values[:, 0], values[:, 1], case_sensitive)
 
+    @cached_property
+    def _sieve(self) -> NDArray[np.bool_]:
+        """Which leading bits some hash has. This spares most word sequences a binary search."""
+        sieve = np.zeros(1 << _SIEVE_BITS, dtype=bool)
+        sieve[self.hashes >> _SIEVE_SHIFT] = True
+        return sieve
+
     def match(self, words: Words) -> Matches:
         """Find every name. Punctuation is ignored unless it ends a clause."""
-        places = np.flatnonzero([text[0].isalnum() for text in words.texts])
+        places = np.flatnonzero(words.are_alphanumeric)
         hashes = np.array(
             [_word_hash(words.texts[i], self.case_sensitive) for i in places.tolist()], np.uint64
         )
@@ -87,11 +96,11 @@ class Gazetteer:
             if not len(firsts):
                 break
             keys = keys[alive] * np.uint64(_MULTIPLIER) + hashes[firsts + extra]
-            rows = self.hashes.searchsorted(keys) % len(self.hashes)
-            hit = self.hashes[rows] == keys
-            found.append(
-                np.stack([places[firsts[hit]], places[firsts[hit] + extra] + 1, rows[hit]])
-            )
+            likely = np.flatnonzero(self._sieve[keys >> _SIEVE_SHIFT])
+            rows = self.hashes.searchsorted(keys[likely]) % len(self.hashes)
+            hit = self.hashes[rows] == keys[likely]
+            begins = firsts[likely[hit]]
+            found.append(np.stack([places[begins], places[begins + extra] + 1, rows[hit]]))
         table = np.concatenate(found, axis=1)
         firsts, ends, rows = table[:, np.lexsort((-table[1], table[0]))]
         return Matches(
@@ -101,7 +110,7 @@ class Gazetteer:
 
 def _clause_numbers(words: Words) -> NDArray[np.int64]:
     begins = words.gaps == NEW_PASSAGE
-    is_mark = np.array([text in _CLAUSE_MARKS for text in words.texts], dtype=bool)
+    is_mark = np.fromiter(map(_CLAUSE_MARKS.__contains__, words.texts), bool, len(words))
     begins[1:] |= is_mark[:-1] & (words.gaps[1:] != GLUED)
     return np.cumsum(begins)
 

@@ -11,7 +11,7 @@ from chemid_spacy.lexicon.gazetteer import Gazetteer
 _COLUMNS = ("hashes", "kinds", "categories")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Knowledge:
     """`names` match in any case; `symbols` (CAT, NO, p53) only as written."""
 

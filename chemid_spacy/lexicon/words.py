@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -35,6 +35,10 @@ class Words:
 
     def __len__(self) -> int:
         return len(self.texts)
+
+    @cached_property
+    def are_alphanumeric(self) -> list[bool]:
+        return [text[0].isalnum() for text in self.texts]
 
     def covering(self, start: int, end: int) -> tuple[int, int]:
         """The range of words that overlap a character range."""

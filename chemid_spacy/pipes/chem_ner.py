@@ -16,6 +16,7 @@ from chemid_spacy.formats.article import CHEMICAL
 from chemid_spacy.lexicon.knowledge import Knowledge
 from chemid_spacy.pipes.entities import Found, add_entities
 from chemid_spacy.pipes.storage import StoredComponent
+from chemid_spacy.pipes.text import text_of
 from chemid_spacy.tagging import architectures  # noqa: F401  (registers the default model)
 from chemid_spacy.tagging.bio import count_tags, decode, with_tags
 from chemid_spacy.tagging.encoding import Encoder
@@ -72,7 +73,7 @@ class ChemNer(StoredComponent):
         return self._encoder
 
     def __call__(self, doc: Doc) -> Doc:
-        text = doc.text
+        text = text_of(doc)
         encoding = self.encoder.encode(text)
         if len(encoding.words):
             probabilities = predict_rows(

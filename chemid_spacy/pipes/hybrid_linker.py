@@ -20,6 +20,7 @@ from chemid_spacy.linking.model import linker_files, linker_from_files
 from chemid_spacy.pipes.extensions import NAMES_KEY
 from chemid_spacy.pipes.own_names import apply_vocabulary
 from chemid_spacy.pipes.storage import StoredComponent
+from chemid_spacy.pipes.text import text_of
 
 DEFAULT_THRESHOLD = 0.3
 
@@ -70,7 +71,7 @@ class HybridLinker(StoredComponent):
         self._linker, self._has_data = linker, True
 
     def __call__(self, doc: Doc) -> Doc:
-        text = doc.text
+        text = text_of(doc)
         definitions = [*_scispacy_definitions(doc, text), *find_definitions(text)]
         if self.linker.vocabulary:
             apply_vocabulary(doc, text, self.linker.vocabulary, definitions)

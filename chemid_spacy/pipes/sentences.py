@@ -9,6 +9,7 @@ from spacy.tokens import Doc
 
 from chemid_spacy.lexicon.words import NEW_PASSAGE, gap_kind
 from chemid_spacy.pipes.entities import set_sentence_starts
+from chemid_spacy.pipes.text import text_of
 
 _GAP = re.compile(r"\s+")
 # A full stop, with the quotes, brackets or citation numbers that may follow it.
@@ -24,7 +25,7 @@ _LOOK_AROUND = 30
 def chem_sentencizer(doc: Doc) -> Doc:
     """Marks sentences by rule. A parsed Doc keeps its parser's."""
     if len(doc) and not doc.has_annotation("DEP"):
-        starts = np.isin(doc.to_array("IDX"), list(_sentence_starts(doc.text)))
+        starts = np.isin(doc.to_array("IDX"), list(_sentence_starts(text_of(doc))))
         starts[0] = True
         set_sentence_starts(doc, np.where(starts, 1, -1))
     return doc

@@ -9,6 +9,7 @@ from spacy.tokens import Doc
 from chemid_spacy.formats.article import CHEMICAL
 from chemid_spacy.lexicon.formulas import AMINO_ACIDS
 from chemid_spacy.pipes.entities import Found, add_entities, remove_entities
+from chemid_spacy.pipes.text import text_of
 
 _RESIDUE = "|".join(AMINO_ACIDS)
 _CHANGE = r"del|dup|ins|fs|Ter|Stop|X|\*|="
@@ -31,7 +32,7 @@ _NEEDS_EVIDENCE = _TOKENS[-2:]
 @Language.component("subtoken_chem", assigns=["doc.ents"], retokenizes=True)
 def subtoken_chem(doc: Doc) -> Doc:
     """Makes mentions of the chemicals inside Gly104Cys, Ser473, INa+, KmATP and LipofectamineTM."""
-    text = doc.text
+    text = text_of(doc)
     chemicals = {e.start_char: e for e in doc.ents if e.label_ == CHEMICAL}
     known = {text[start : entity.end_char] for start, entity in chemicals.items()}
     found: dict[int, Found] = {}

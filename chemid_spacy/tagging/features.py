@@ -56,25 +56,29 @@ def word_features(
 ) -> tuple[Rows, NDArray[np.int64]]:
     """A row for each word, and for short forms the index of their long form's last word."""
     rows = np.zeros((len(words), len(COLUMN_SIZES)), dtype=np.int32)
-    spellings = {
-        text: (*_shape_and_formula(text), likeness_grade(fold_word(text), knowledge.likeness))
-        for text in set(words.texts)
-    }
-    rows[:, : LIKENESS + 1] = np.array([spellings[text] for text in words.texts]).reshape(-1, 3)
+    numbers = {text: number for number, text in enumerate(dict.fromkeys(words.texts))}
+    spellings = np.array([_spelling(text, knowledge) for text in numbers]).reshape(-1, 3)
+    rows[:, : LIKENESS + 1] = spellings[[numbers[text] for text in words.texts]]
     rows[:, SHAPE] += 1 + _N_SHAPES * (words.gaps != GLUED)
 
     names, symbols = knowledge.names.match(words), knowledge.symbols.match(words)
-    for match in names.longest():
-        first, end = names.firsts[match], names.ends[match]
-        rows[first:end, NAME] = _places(end - first) * N_KINDS + names.kinds[match]
-        rows[first:end, NAME_CATEGORY] = names.categories[match]
-    for match in names.longest(ANY_CHEMICAL):
-        first, end = names.firsts[match], names.ends[match]
-        rows[first:end, CHEMICAL_NAME] = 1 + _places(end - first)
-    for match in symbols.longest():
-        first, end = symbols.firsts[match], symbols.ends[match]
-        rows[first:end, SYMBOL] = _places(end - first) * N_KINDS + symbols.kinds[match]
+    covered, places, match = _spread(names, names.longest())
+    rows[covered, NAME] = places * N_KINDS + names.kinds[match]
+    rows[covered, NAME_CATEGORY] = names.categories[match]
+    covered, places, _ = _spread(names, names.longest(ANY_CHEMICAL))
+    rows[covered, CHEMICAL_NAME] = 1 + places
+    covered, places, match = _spread(symbols, symbols.longest())
+    rows[covered, SYMBOL] = places * N_KINDS + symbols.kinds[match]
     return rows, _mark_short_forms(rows, words, definitions, names)
+
+
+def _spread(matches: Matches, chosen: list[int]) -> tuple[NDArray[np.int64], ...]:
+    """For each word in the chosen matches: its index, its place in the match, and the match."""
+    lengths = matches.ends[chosen] - matches.firsts[chosen]
+    owners = np.repeat(np.array(chosen, dtype=np.int64), lengths)
+    depths = np.arange(len(owners)) - np.repeat(np.cumsum(lengths) - lengths, lengths)
+    places = np.concatenate([_places(1)[:0], *map(_places, lengths.tolist())])
+    return matches.firsts[owners] + depths, places, owners
 
 
 def _mark_short_forms(
@@ -121,8 +125,11 @@ def _places(length: int) -> NDArray[np.int64]:
     return np.array([0] if length == 1 else [1, *[2] * (length - 2), 3])
 
 
-def _shape_and_formula(word: str) -> tuple[int, int]:
-    return _shape(word), min(len(element_symbols(word)), 3)
+@lru_cache(maxsize=1 << 15)
+def _spelling(word: str, knowledge: Knowledge) -> tuple[int, int, int]:
+    """The SHAPE, FORMULA and LIKENESS of a word."""
+    likeness = likeness_grade(fold_word(word), knowledge.likeness)
+    return _shape(word), min(len(element_symbols(word)), 3), likeness
 
 
 def _shape(word: str) -> int:
