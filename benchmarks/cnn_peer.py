@@ -9,7 +9,7 @@ from pathlib import Path
 
 import spacy
 from spacy.language import Language
-from spacy.tokens import DocBin
+from spacy.tokens import DocBin, Span
 from spacy.training import Example
 from spacy.util import fix_random_seed, minibatch
 from tqdm import trange
@@ -26,11 +26,11 @@ EPOCHS, SENTENCES_PER_BATCH = 5, 32
 def sentences(nlp: Language) -> list[Example]:
     examples = []
     for doc in DocBin().from_disk("corpus/docs/nlm-chem-train.spacy").get_docs(nlp.vocab):
-        columns = ["ENT_IOB", "ENT_TYPE"]
-        tags = doc.to_array(columns)
+        entities = [(entity.start, entity.end) for entity in doc.ents]
         for sentence in chem_sentencizer(doc).sents:
-            gold = nlp.make_doc(sentence.text_with_ws)
-            gold.from_array(columns, tags[sentence.start : sentence.end])
+            gold, first = nlp.make_doc(sentence.text_with_ws), sentence.start
+            inside = [(a - first, b - first) for a, b in entities if first <= a < b <= sentence.end]
+            gold.set_ents([Span(gold, start, end, "CHEMICAL") for start, end in inside])
             examples.append(Example(nlp.make_doc(gold.text), gold))
     return examples
 

@@ -19,7 +19,7 @@ Place = tuple[int, int]
     "doc_majority_vote",
     requires=["doc.ents"],
     assigns=["doc.ents"],
-    default_config={"threshold": 2, "min_length": 3},
+    default_config={"threshold": 40, "min_length": 3},
 )
 def make_majority_vote(nlp: Language, name: str, threshold: int, min_length: int) -> "MajorityVote":
     return MajorityVote(name, threshold, min_length)

@@ -14,8 +14,8 @@ from chemid_spacy.tagging.windows import Floats
 # Only the first label, the chemicals, is pooled.
 _LABEL, _BEGIN, _INSIDE = 0, 1, 2
 _MIN_LENGTH = 3
-_OWN_WEIGHT, _LONG_FORM_WEIGHT = 0.3, 0.55
-_ACCEPTED = 0.35
+_OWN_WEIGHT, _LONG_FORM_WEIGHT = 0.3, 0.6
+_ACCEPTED = 0.4
 
 
 def pooled(words: Words, probabilities: Floats, spans: list[TaggedSpan]) -> list[TaggedSpan]:

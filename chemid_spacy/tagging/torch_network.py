@@ -126,7 +126,7 @@ def _forward(network: Any, rows: Rows, is_train: bool) -> tuple[Floats, Callable
         _tune_for_cpu(network.encoder)
     with (
         torch.set_grad_enabled(is_train),
-        torch.autocast(device.type, torch.bfloat16, enabled=_has_bfloat16(device)),
+        torch.autocast(device.type, torch.bfloat16, enabled=is_train and _has_bfloat16(device)),
     ):
         embedded = network.tagger_layers.embed(
             torch.as_tensor(rows, device=device).long(), network.encoder.get_input_embeddings()

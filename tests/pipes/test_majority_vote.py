@@ -61,6 +61,6 @@ def test_leaves_other_labels_and_works_after_the_english_tokenizer(marked):
     nlp = spacy.blank("en")
     doc = marked("{XK12} or {XK12} or {XK12} or XK12 or XK12/saline", nlp)
     doc.set_ents([Span(doc, 6, 7, "GENE")], default="unmodified")
-    doc = nlp.add_pipe("doc_majority_vote")(doc)
+    doc = nlp.add_pipe("doc_majority_vote", config={"threshold": 2})(doc)
     assert [e.label_ for e in doc.ents] == ["CHEMICAL"] * 3 + ["GENE", "CHEMICAL"]
     assert doc.ents[-1].text == "XK12"

@@ -61,7 +61,7 @@ def test_repair(source, expected):
 @pytest.mark.parametrize(
     ("source", "expected"),
     [
-        ("<XQ7 0.9> then <XQ7 0.3> then XQ7.", "<XQ7> then <XQ7> then XQ7."),
+        ("<XQ7 0.95> then <XQ7 0.45> then XQ7.", "<XQ7> then <XQ7> then XQ7."),
         ("<XQ7 0.6> then XQ7, XQ7 and XQ7.", "XQ7 then XQ7, XQ7 and XQ7."),
         ("Once: <XQ7 0.45>.", "Once: XQ7."),
         ("<folic acid> (FA) and more FA.", "<folic acid> (<FA>) and more <FA>."),
