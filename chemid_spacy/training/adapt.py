@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import islice
+from typing import Any
 
 from thinc.api import Adam, fix_random_seed, warmup_linear
 from tqdm import tqdm
@@ -29,7 +30,8 @@ def adapt(
         steps = max(_EPOCHS * sum(map(len, tagged)) // (_BATCH_SIZE * tagger.window), _MIN_STEPS)
     dequantise(tagger, device)
     windows = shuffled_windows(tagged, tagger.window - 2, seed=0)
-    optimizer = Adam(warmup_linear(rate, int(_WARMUP_SHARE * steps), steps), L2=0.01)
+    rates: Any = warmup_linear(rate, int(_WARMUP_SHARE * steps), steps)
+    optimizer = Adam(rates, L2=0.01)
     for _ in tqdm(range(steps), "Training", unit="step", disable=None, leave=False):
         tagger.learn(list(islice(windows, _BATCH_SIZE)))
         tagger.finish_update(optimizer)
