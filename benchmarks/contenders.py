@@ -64,7 +64,7 @@ def bert_base(texts: list[str]) -> Result:
         nlp.add_pipe("transformer", config={"model": {"name": "google-bert/bert-base-cased"}})
         listener = {
             "@architectures": "spacy-transformers.TransformerListener.v1",
-            "pooling": {"@layers": "reduce_first.v1"},
+            "pooling": {"@layers": "reduce_mean.v1"},
         }
         head = {"@architectures": "spacy.Tagger.v2", "tok2vec": listener}
         tagger = nlp.add_pipe("tagger", config={"model": head})

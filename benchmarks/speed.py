@@ -53,8 +53,8 @@ def scaling(python: str, texts: list[str]) -> dict[str, Any]:
     return {
         "full_texts": run(python, "en_chemid", texts, repeats=1),
         "abstracts": run(python, "en_chemid", abstracts, repeats=1),
-        "ten_articles_apart": run(python, "en_chemid", texts[:SCALE]),
-        "ten_articles_joined": run(python, "en_chemid", ["\n\n".join(texts[:SCALE])]),
+        "ten_articles_apart": run(python, "en_chemid", texts[:SCALE], repeats=1),
+        "ten_articles_joined": run(python, "en_chemid", ["\n\n".join(texts[:SCALE])], repeats=1),
         "one_pass": run(python, "streamed", texts, str(len(texts)), repeats=1),
         "ten_passes": run(python, "streamed", texts * SCALE, str(len(texts)), repeats=1),
     }
@@ -62,7 +62,7 @@ def scaling(python: str, texts: list[str]) -> dict[str, Any]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--articles", type=int, default=10, help="how many the peers are timed on")
+    parser.add_argument("--articles", type=int, default=5, help="how many the peers are timed on")
     parser.add_argument(
         "--python",
         default=sys.executable,
