@@ -10,6 +10,7 @@ from chemid_spacy.formats.identifiers import parse_ids
 from chemid_spacy.formats.plain_text import text_article
 from chemid_spacy.formats.records import InputError
 from chemid_spacy.pipes.extensions import passages_of
+from chemid_spacy.pipes.text import text_of
 
 _BIOC_KEY = "chemid_bioc"
 
@@ -31,9 +32,9 @@ def article_of(doc: Doc, number: int) -> Article:
     """A Doc made from a string has no id or passages: it gets its number and its paragraphs."""
     article_id = str(number if doc._.article_id is None else doc._.article_id)
     if doc._.passages is None:
-        article = text_article(article_id, doc.text)
+        article = text_article(article_id, text_of(doc))
     else:
-        article = Article(article_id, doc.text, passages_of(doc))
+        article = Article(article_id, text_of(doc), passages_of(doc))
     mentions = tuple(
         Mention(
             entity.start_char,

@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.util import find_spec
 from typing import Any
-from unittest import mock
 from urllib.parse import urlsplit
 
 from chemid_spacy.formats.records import InputError
@@ -57,6 +56,9 @@ def ray_session(address: str | None, local_cpus: int) -> Iterator[Any]:
 
 
 def _start(cpus: int, options: dict[str, Any]) -> Any:
+    # Imported here, since every command loads this module and mock brings in asyncio.
+    from unittest import mock
+
     import ray
     from ray._private.node import Node
 

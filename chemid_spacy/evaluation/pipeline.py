@@ -57,8 +57,8 @@ def tagged_by_label(nlp: Language, gold: Iterable[Doc]) -> dict[str, dict[str, i
         places = {(entity.start_char, entity.end_char) for entity in nlp(doc.text).ents}
         for entity in doc.ents:
             is_tagged = (entity.start_char, entity.end_char) in places
-            counts[entity.label_].update(gold=1, tagged=is_tagged)
-    return {label: {key: int(n) for key, n in counts[label].items()} for label in sorted(counts)}
+            counts[entity.label_].update(gold=1, tagged=int(is_tagged))
+    return {label: dict(counts[label]) for label in sorted(counts)}
 
 
 def span_counts(articles: Sequence[Article], docs: Iterable[Doc]) -> Counts:

@@ -11,6 +11,7 @@ from chemid_spacy.formats.bioc_documents import Node, as_bioc, bioc_article, col
 from chemid_spacy.formats.columns import row_article
 from chemid_spacy.formats.identifiers import parse_ids
 from chemid_spacy.formats.records import InputError, Records, attempt, field, misplaced
+from chemid_spacy.formats.results import article_record
 
 # JSON may hold these raw, but `str.splitlines` and many editors end a line at them.
 _LINE_ENDS = "\x85\u2028\u2029"
@@ -33,19 +34,7 @@ def read_json(file: TextIO, name: str, text_column: str | None, by_line: bool) -
 
 def write_jsonl(articles: Iterable[Article], file: TextIO) -> None:
     for article in articles:
-        mentions = [
-            {
-                "start": mention.start,
-                "end": mention.end,
-                "text": article.text[mention.start : mention.end],
-                "ids": mention.ids,
-                "name": mention.name,
-                "score": mention.score,
-                "section": article.passage_at(mention.start).section,
-            }
-            for mention in article.chemicals
-        ]
-        file.write(_one_line({"id": article.id, "text": article.text, "mentions": mentions}) + "\n")
+        file.write(_one_line(article_record(article)) + "\n")
 
 
 def write_bioc_json(articles: Iterable[Article], file: TextIO) -> None:

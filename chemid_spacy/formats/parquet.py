@@ -1,9 +1,10 @@
 """Parquet, with the columns of JSONL."""
 
 from collections.abc import Iterable
-from typing import IO, Any
+from typing import IO
 
 from chemid_spacy.formats.article import Article
+from chemid_spacy.formats.results import article_record
 
 _CHARACTERS_PER_GROUP = 8_000_000
 _ROWS_PER_GROUP = 10_000
@@ -30,26 +31,10 @@ def write_parquet(articles: Iterable[Article], file: IO[bytes]) -> None:
     with pq.ParquetWriter(file, schema, compression="zstd") as writer:
         rows, characters = [], 0
         for article in articles:
-            rows.append(_row(article))
+            rows.append(article_record(article))
             characters += len(article.text)
             if characters >= _CHARACTERS_PER_GROUP or len(rows) == _ROWS_PER_GROUP:
                 writer.write_table(pa.Table.from_pylist(rows, schema))
                 rows, characters = [], 0
         if rows:
             writer.write_table(pa.Table.from_pylist(rows, schema))
-
-
-def _row(article: Article) -> dict[str, Any]:
-    mentions = [
-        {
-            "start": mention.start,
-            "end": mention.end,
-            "text": article.text[mention.start : mention.end],
-            "ids": mention.ids,
-            "name": mention.name,
-            "score": mention.score,
-            "section": article.passage_at(mention.start).section,
-        }
-        for mention in article.chemicals
-    ]
-    return {"id": article.id, "text": article.text, "mentions": mentions}

@@ -1,4 +1,4 @@
-"""The rows of the two result tables."""
+"""The record of JSONL and Parquet, and the rows of the two result tables."""
 
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -10,6 +10,22 @@ MENTION_COLUMNS = ("article", "section", "start", "end", "text", "ids", "name", 
 CHEMICAL_COLUMNS = ("article", "id", "name", "count", "centrality", "forms", "sections")
 # A table or a list has no full stops, and would be repeated whole for each mention in it.
 _MAX_CONTEXT = 500
+
+
+def article_record(article: Article) -> dict[str, Any]:
+    mentions = [
+        {
+            "start": mention.start,
+            "end": mention.end,
+            "text": article.text[mention.start : mention.end],
+            "ids": mention.ids,
+            "name": mention.name,
+            "score": mention.score,
+            "section": article.passage_at(mention.start).section,
+        }
+        for mention in article.chemicals
+    ]
+    return {"id": article.id, "text": article.text, "mentions": mentions}
 
 
 def mention_rows(article: Article, sentence_starts: Sequence[int]) -> Iterator[list[object]]:

@@ -134,7 +134,7 @@ class ChemNer(StoredComponent):
         """Learn from a batch. Dropout is the encoder's own, so `drop` has no effect."""
         losses = {} if losses is None else losses
         losses.setdefault(self.name, 0.0)
-        parts = [self._example_rows(example.reference) for example in examples]
+        parts = [self.gold_rows(example.reference) for example in examples]
         if parts:
             losses[self.name] += self.learn(parts)
             if sgd:
@@ -156,7 +156,8 @@ class ChemNer(StoredComponent):
     def finish_update(self, sgd: Optimizer) -> None:
         self.model.finish_update(sgd)
 
-    def _example_rows(self, gold: Doc) -> Rows:
+    def gold_rows(self, gold: Doc) -> Rows:
+        """The tagged rows of a Doc with gold entities, or of the window that it carries."""
         if WINDOW_KEY in gold.user_data:
             return gold.user_data[WINDOW_KEY]
         return self.tagged_rows(

@@ -49,7 +49,7 @@ def create_window_reader(
 def _tagged(path: Path, tagger: ChemNer) -> Iterator[Rows]:
     """Features are worked out on whole articles, so a window knows what was defined outside it."""
     for doc in DocBin().from_disk(path).get_docs(Vocab()):
-        yield tagger.tagged_rows(doc.text, [(e.start_char, e.end_char, e.label_) for e in doc.ents])
+        yield tagger.gold_rows(doc)
 
 
 def shuffled_windows(
