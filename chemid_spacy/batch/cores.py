@@ -25,14 +25,11 @@ def worker_count(asked: int | None, cores: int) -> int:
 
 def limit_threads(nlp: "Language", threads: int) -> None:
     """Call it in a worker before its first article, which opens the ONNX session."""
-    from thinc.api import Model
-
+    from chemid_spacy.pipes.ensemble import taggers_of
     from chemid_spacy.tagging.onnx_network import OnnxShim
 
     os.environ["TOKENIZERS_PARALLELISM"] = "false"
     threadpool_limits(threads)
-    for _, component in nlp.components:
-        if isinstance(model := getattr(component, "model", None), Model):
-            for shim in (shim for node in model.walk() for shim in node.shims):
-                if isinstance(shim, OnnxShim):
-                    shim.threads = min(shim.threads or threads, threads)
+    for tagger in taggers_of(nlp):
+        if isinstance(shim := tagger.model.shims[0], OnnxShim):
+            shim.threads = min(shim.threads or threads, threads)

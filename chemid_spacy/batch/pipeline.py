@@ -19,6 +19,7 @@ class Pipeline:
     vocabularies: tuple[Path, ...]
     block_lists: tuple[Path, ...]
     threshold: float | None
+    gpu: bool = False
 
     def load(self) -> "Language":
         """Raises InputError or OSError."""
@@ -32,6 +33,13 @@ class Pipeline:
             raise InputError(f"cannot load the pipeline {self.model}: {error}") from None
         if self.vocabularies or self.block_lists or self.threshold is not None:
             self._customize(nlp)
+        if self.gpu:
+            from chemid_spacy.gpu import use_gpu
+
+            try:
+                use_gpu(nlp)
+            except RuntimeError as error:
+                raise InputError(str(error)) from None
         return nlp
 
     def _customize(self, nlp: "Language") -> None:

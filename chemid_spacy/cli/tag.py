@@ -57,6 +57,7 @@ def tag(
     vocabulary: Vocabularies = None,
     block_list: BlockLists = None,
     threshold: Threshold = None,
+    gpu: Annotated[bool, typer.Option("--gpu", help="Tag on the first CUDA GPU.")] = False,
     workers: Annotated[
         int | None,
         typer.Option(
@@ -93,10 +94,12 @@ def tag(
     with user_errors():
         if not inputs and sys.stdin.isatty():
             raise InputError("name a file or folder to tag, or pipe text in")
+        if gpu and (ray or (workers or 1) > 1):
+            raise InputError("--gpu runs in one process: leave out --workers and --ray")
         inputs = inputs or [STANDARD_STREAM]
         to = _shard_format(output, to, by, inputs) if shard_size else _file_format(output, to, by)
         sources = find_sources(inputs, skipped)
-        pipeline = Pipeline(model, tuple(vocabulary or ()), tuple(block_list or ()), threshold)
+        pipeline = Pipeline(model, tuple(vocabulary or ()), tuple(block_list or ()), threshold, gpu)
         paths = [
             *(source.path for source in sources),
             *pipeline.vocabularies,

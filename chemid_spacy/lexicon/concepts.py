@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from chemid_spacy.lexicon.arrays import pack_arrays, unpack_arrays
 from chemid_spacy.lexicon.names import Name, NameTable
@@ -94,6 +95,10 @@ class Lexicon:
             "concepts.npz": pack_arrays({**self.details.to_arrays("details"), **source}),
             **self.names.to_files("names"),
         }
+
+    @classmethod
+    def from_folder(cls, folder: Path) -> "Lexicon":
+        return cls.from_files({file.name: file.read_bytes() for file in folder.iterdir()})
 
     @classmethod
     def from_files(cls, files: Mapping[str, bytes]) -> "Lexicon":

@@ -54,7 +54,7 @@ class NameTable:
         )
 
     def __iter__(self) -> Iterator[Name]:
-        return map(self._row, range(len(self.texts)))
+        return map(self.row, range(len(self.texts)))
 
     def matching(self, name: str) -> list[Name]:
         """The rows that spell this name."""
@@ -65,12 +65,12 @@ class NameTable:
         ]
         return [
             row
-            for row in map(self._row, rows.tolist())
+            for row in map(self.row, rows.tolist())
             if key and key_of(row.text) == key and same_symbols(name, uninverted(row.text))
         ]
 
     def similar(self, name: str, count: int) -> list[Name]:
-        return [self._row(row) for row in self.trigrams.nearest(name_key(name), count)]
+        return [self.row(row) for row in self.trigrams.nearest(name_key(name), count)]
 
     def number_of(self, kb_id: str) -> int | None:
         number = bisect_left(self.kb_ids, kb_id)
@@ -79,7 +79,7 @@ class NameTable:
     def rows_of(self, number: int) -> range:
         return range(*self.owners.searchsorted(np.array([number, number + 1], np.uint32)).tolist())
 
-    def _row(self, row: int) -> Name:
+    def row(self, row: int) -> Name:
         return Name(self.texts[row], self.kb_ids[int(self.owners[row])], float(self.weights[row]))
 
     def to_files(self, stem: str) -> dict[str, bytes]:

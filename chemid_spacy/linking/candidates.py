@@ -61,7 +61,7 @@ class CandidateFinder:
             self._uses[kb_id] += context.counts[name]
 
     def find(self, name: str) -> Candidates:
-        query = [name, *self._context.meanings(name)][-1][:_MAX_QUERY]
+        query = self._context.fullest(name)[:_MAX_QUERY]
         evidence: dict[str, dict[str, float]] = {NIL: {"no_concept": 1.0}}
         spellings: dict[str, list[str]] = defaultdict(list)
         proposals = (

@@ -53,6 +53,10 @@ class Context:
         forms = (each for form in long_forms or [name] for each in (form, self._expand(form)))
         return [form for form in dict.fromkeys(forms) if form != name]
 
+    def fullest(self, name: str) -> str:
+        """The last of its meanings, or else the name."""
+        return [name, *self.meanings(name)][-1]
+
     def defines(self, name: str) -> bool:
         return singular(name) in self.long_forms
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from chemid_spacy.formats.identifiers import NIL, parse_ids
 from chemid_spacy.lexicon.abbreviations import is_acronym
 from chemid_spacy.lexicon.vocabulary import Vocabulary
+from chemid_spacy.linking.biosyn import BioSyn
 from chemid_spacy.linking.candidates import CandidateFinder
 from chemid_spacy.linking.context import Context
 from chemid_spacy.linking.dictionary import ALIAS, LISTED, UNCURATED_NAME, Dictionary, Option
@@ -39,7 +40,7 @@ class Linker:
     """`precisions` say how often each kind of dictionary match was right on unseen articles."""
 
     dictionary: Dictionary
-    ranker: Ranker | None = None
+    ranker: Ranker | BioSyn | None = None
     precisions: Mapping[str, float] = field(default_factory=dict)
     vocabulary: Vocabulary = field(default_factory=Vocabulary)
 
@@ -50,7 +51,7 @@ class Linker:
         # What the ranker is sure of is evidence in turn, as for a code name beside a long one.
         sure = {name: link for name, link in ranked.items() if link.score >= _SURE}
         sure = {name: link for name, link in sure.items() if link.kb_id != NIL}
-        if sure:
+        if sure and not isinstance(self.ranker, BioSyn):
             ranked |= self.ranked(context, [n for n in ranked if n not in sure], settled | sure)
         return settled | ranked
 
@@ -87,11 +88,15 @@ class Linker:
     def ranked(
         self, context: Context, names: Iterable[str], known: Mapping[str, Link]
     ) -> dict[str, Link]:
+        if isinstance(self.ranker, BioSyn):
+            queries = {name: context.fullest(name) for name in names}
+            rankings = zip(queries, self.ranker.rank(list(queries.values())), strict=True)
+            return {name: _best(ranking, context, name) for name, ranking in rankings}
         finder = CandidateFinder(self.dictionary, context, {n: known[n].kb_id for n in known})
         return {name: self._rank(finder, context, name) for name in names}
 
     def _rank(self, finder: CandidateFinder, context: Context, name: str) -> Link:
-        if self.ranker is None:
+        if not isinstance(self.ranker, Ranker):
             options = next(
                 filter(None, map(self.dictionary.options, [*context.meanings(name), name])), []
             )
@@ -101,11 +106,7 @@ class Linker:
         candidates = finder.find(name)
         chances = self.ranker.probabilities(candidates).tolist()
         ranking = sorted(zip(candidates.kb_ids, chances, strict=True), key=lambda pair: -pair[1])
-        concepts = tuple((i, round(p, 4)) for i, p in ranking if i != NIL)[:_MAX_CANDIDATES]
-        kb_id, chance = ranking[0]
-        return Link(
-            kb_id, round(chance, 4), ABBREVIATION if context.defines(name) else NEURAL, concepts
-        )
+        return _best(ranking, context, name)
 
     def _own_id(self, context: Context, name: str) -> str | None:
         names = (name, *context.meanings(name)) if self.vocabulary else ()
@@ -131,6 +132,13 @@ class Linker:
 
     def _parents(self, concept_id: str) -> set[str]:
         return set(self.dictionary.lexicon.parents_of(concept_id))
+
+
+def _best(ranking: list[tuple[str, float]], context: Context, name: str) -> Link:
+    concepts = tuple((i, round(p, 4)) for i, p in ranking if i != NIL)[:_MAX_CANDIDATES]
+    kb_id, chance = ranking[0]
+    stage = ABBREVIATION if context.defines(name) else NEURAL
+    return Link(kb_id, round(chance, 4), stage, concepts)
 
 
 def _rivals(options: list[Option]) -> list[Option]:

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from chemid_spacy.lexicon.concepts import Lexicon
 from chemid_spacy.lexicon.names import NameTable
 from chemid_spacy.lexicon.vocabulary import Vocabulary
+from chemid_spacy.linking.biosyn import BIOSYN_FILE, BioSyn
 from chemid_spacy.linking.dictionary import Dictionary
 from chemid_spacy.linking.linker import Linker
 from chemid_spacy.linking.ranker import Ranker
@@ -18,6 +19,8 @@ def linker_files(linker: Linker) -> dict[str, bytes]:
         "precisions.json": json.dumps(linker.precisions, indent=2, sort_keys=True).encode(),
         "vocabulary.json": linker.vocabulary.to_bytes(),
     }
+    if isinstance(linker.ranker, BioSyn):
+        return files | linker.ranker.to_files()
     return files | ({"ranker.npz": linker.ranker.to_bytes()} if linker.ranker else {})
 
 
@@ -25,7 +28,13 @@ def linker_from_files(files: Mapping[str, bytes]) -> Linker:
     aliases = NameTable.from_files(files, "aliases")
     return Linker(
         Dictionary(Lexicon.from_files(files), aliases),
-        Ranker.from_bytes(files["ranker.npz"]) if "ranker.npz" in files else None,
+        _ranker(files),
         json.loads(files["precisions.json"]),
         Vocabulary.from_bytes(files["vocabulary.json"]),
     )
+
+
+def _ranker(files: Mapping[str, bytes]) -> Ranker | BioSyn | None:
+    if BIOSYN_FILE in files:
+        return BioSyn.from_files(files)
+    return Ranker.from_bytes(files["ranker.npz"]) if "ranker.npz" in files else None

@@ -14,7 +14,7 @@ from thinc.api import Model, Optimizer
 
 from chemid_spacy.formats.article import CHEMICAL
 from chemid_spacy.lexicon.knowledge import Knowledge
-from chemid_spacy.pipes.entities import Found, add_entities
+from chemid_spacy.pipes.entities import Found, tagged
 from chemid_spacy.pipes.storage import StoredComponent
 from chemid_spacy.pipes.text import text_of
 from chemid_spacy.tagging import architectures  # noqa: F401  (registers the default model)
@@ -23,7 +23,14 @@ from chemid_spacy.tagging.encoding import Encoder
 from chemid_spacy.tagging.features import Rows
 from chemid_spacy.tagging.pooling import pooled
 from chemid_spacy.tagging.repair import repaired
-from chemid_spacy.tagging.windows import IGNORED, cut_tagged, framed, predict_rows, softmax
+from chemid_spacy.tagging.windows import (
+    IGNORED,
+    WINDOWS_PER_BATCH,
+    cut_tagged,
+    framed,
+    predict_rows,
+    softmax,
+)
 
 # A training reader that knows the whole article leaves a window's tagged rows here.
 WINDOW_KEY = "chemid_window"
@@ -54,6 +61,7 @@ class ChemNer(StoredComponent):
 
     factory = "chem_ner"
     is_trainable = True
+    windows_per_batch = WINDOWS_PER_BATCH
 
     def __init__(self, name: str, model: Model, window: int, stride: int, pooling: bool) -> None:
         if not 8 <= window <= _MAX_WINDOW:
@@ -69,23 +77,24 @@ class ChemNer(StoredComponent):
 
     @property
     def encoder(self) -> Encoder:
-        self._require_data()
+        self.require_data()
         return self._encoder
 
     def __call__(self, doc: Doc) -> Doc:
         text = text_of(doc)
+        return tagged(doc, self.find(text), text)
+
+    def find(self, text: str) -> list[Found]:
         encoding = self.encoder.encode(text)
-        if len(encoding.words):
-            probabilities = predict_rows(
-                self.model.predict, encoding.rows, self.encoder.frame, self.window, self.stride
-            )[encoding.first_pieces]
-            spans = repaired(text, decode(encoding.words, probabilities))
-            if self.pooling:
-                spans = pooled(encoding.words, probabilities, spans)
-            found = [Found(s.start, s.end, s.confidence, self.labels[s.label]) for s in spans]
-            add_entities(doc, found, text)
-        doc.set_ents(list(doc.ents), default="outside")
-        return doc
+        if not len(encoding.words):
+            return []
+        cutting = self.window, self.stride, self.windows_per_batch
+        by_row = predict_rows(self.model.predict, encoding.rows, self.encoder.frame, *cutting)
+        probabilities = by_row[encoding.first_pieces]
+        spans = repaired(text, decode(encoding.words, probabilities))
+        if self.pooling:
+            spans = pooled(encoding.words, probabilities, spans)
+        return [Found(s.start, s.end, s.confidence, self.labels[s.label]) for s in spans]
 
     def score(self, examples: Iterable[Example], **_: object) -> dict[str, Any]:
         return get_ner_prf(examples)
@@ -101,7 +110,7 @@ class ChemNer(StoredComponent):
     ) -> None:
         """Start from the base encoder, or from a trained tagger with its output layer reset."""
         if not hasattr(self.model, "reset_head"):
-            self._require_data()
+            self.require_data()
             return
         if transfer_from:
             self.from_disk(transfer_from)

@@ -37,6 +37,13 @@ def add_entities(doc: Doc, found: Sequence[Found], text: str) -> None:
     doc.set_ents(entities, default="unmodified")
 
 
+def tagged(doc: Doc, found: Sequence[Found], text: str) -> Doc:
+    """Add a tagger's spans, and mark every other token as known to be outside."""
+    add_entities(doc, found, text)
+    doc.set_ents(list(doc.ents), default="outside")
+    return doc
+
+
 def replace_entities(doc: Doc, found: Sequence[Found], text: str) -> None:
     """Add spans, longest first, in place of the chemicals that they overlap.
 

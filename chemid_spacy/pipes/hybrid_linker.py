@@ -63,7 +63,7 @@ class HybridLinker(StoredComponent):
 
     @property
     def linker(self) -> Linker:
-        self._require_data()
+        self.require_data()
         return self._linker
 
     @linker.setter

@@ -8,6 +8,7 @@ from spacy.language import Language
 
 from chemid_spacy.formats.identifiers import parse_ids
 from chemid_spacy.lexicon.releases import read_release
+from chemid_spacy.linking.biosyn import BioSyn
 from chemid_spacy.linking.dictionary import Dictionary
 from chemid_spacy.linking.retired import current_aliases
 from chemid_spacy.pipes.hybrid_linker import HybridLinker
@@ -23,6 +24,8 @@ def linker_of(nlp: Language) -> HybridLinker:
 def rebuild_lexicon(nlp: Language, paths: Sequence[str | Path]) -> None:
     """Link to the concepts of MeSH XML files, a CTD chemicals file or a scispacy knowledge base."""
     component = linker_of(nlp)
+    if isinstance(component.linker.ranker, BioSyn):
+        raise ValueError("BioSyn holds a vector for each name, so another lexicon needs training")
     old = component.linker.dictionary
     annotated = {concept for kb_id in old.usage for concept in parse_ids(kb_id)}
     lexicon = read_release([Path(path) for path in paths], old.lexicon, annotated)

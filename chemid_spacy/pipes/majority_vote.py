@@ -45,10 +45,10 @@ class MajorityVote:
         entities = {(entity.start_char, entity.end_char): entity for entity in doc.ents}
         tagged, untagged = defaultdict(list), defaultdict(list)
         for (start, end), entity in entities.items():
-            if entity.label_ == CHEMICAL and len(_phrase(text, start, end)) >= self.min_length:
-                tagged[_phrase(text, start, end)].append(entity)
-        for start, end in _free_occurrences(text, list(tagged), list(entities)):
-            untagged[_phrase(text, start, end)].append((start, end))
+            if entity.label_ == CHEMICAL and len(phrase_at(text, start, end)) >= self.min_length:
+                tagged[phrase_at(text, start, end)].append(entity)
+        for start, end in free_occurrences(text, list(tagged), list(entities)):
+            untagged[phrase_at(text, start, end)].append((start, end))
         added, removed = [], []
         for phrase, ayes in tagged.items():
             total = len(ayes) + len(untagged[phrase])
@@ -61,11 +61,11 @@ class MajorityVote:
         return doc
 
 
-def _phrase(text: str, start: int, end: int) -> str:
+def phrase_at(text: str, start: int, end: int) -> str:
     return " ".join(text[start:end].split())
 
 
-def _free_occurrences(text: str, phrases: list[str], entities: list[Place]) -> Iterator[Place]:
+def free_occurrences(text: str, phrases: list[str], entities: list[Place]) -> Iterator[Place]:
     """Untagged occurrences that stand as whole words and cut through no entity."""
     if not phrases:
         return

@@ -27,7 +27,7 @@ class StoredComponent(ABC):
     @abstractmethod
     def _restore(self, files: Mapping[str, bytes]) -> None: ...
 
-    def _require_data(self) -> None:
+    def require_data(self) -> None:
         if not self._has_data:
             self.from_disk(Path(str(package_files("en_chemid"))) / self.factory)
 
@@ -49,7 +49,7 @@ class StoredComponent(ABC):
         return self._load(files, folder)
 
     def _files(self) -> dict[str, bytes]:
-        self._require_data()
+        self.require_data()
         files = self._dump()
         manifest = {"format": FORMAT, "files": {name: _stamp(files[name]) for name in files}}
         return {**files, MANIFEST: json.dumps(manifest, indent=2).encode()}

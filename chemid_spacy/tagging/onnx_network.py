@@ -15,12 +15,17 @@ INPUT_NAME = "rows"
 class OnnxShim(Shim):
     """Holds the graph's bytes, and opens one session in each process that runs it."""
 
+    # The same weights in torch, on a GPU, which has no kernel for the graph's int8 operator.
+    on_gpu: Model | None = None
+
     def __init__(self, threads: int) -> None:
         super().__init__(b"")
         self.threads = threads
         self._sessions: dict[int, Any] = {}
 
     def predict(self, fwd_args: Rows) -> Floats:
+        if self.on_gpu is not None:
+            return self.on_gpu.predict(fwd_args)
         # A session's threads do not survive a fork. The parent's session stays in the
         # dict, because closing it in the child would wait for those threads.
         process = os.getpid()
@@ -43,14 +48,14 @@ class OnnxShim(Shim):
         return self._model
 
     def from_bytes(self, data: bytes) -> "OnnxShim":
-        self._model, self._sessions = data, {}
+        self._model, self._sessions, self.on_gpu = data, {}, None
         return self
 
     def to_device(self, device_type: str, device_id: int) -> None:
-        """The int8 graph always runs on the CPU."""
+        """spaCy's choice of device does not move the graph; `chemid_spacy.gpu` does."""
 
     def __getstate__(self) -> dict[str, Any]:
-        return {**self.__dict__, "_sessions": {}}
+        return {**self.__dict__, "_sessions": {}, "on_gpu": None}
 
 
 def onnx_network(threads: int) -> Model[Rows, Floats]:

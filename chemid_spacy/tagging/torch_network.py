@@ -50,7 +50,9 @@ class TaggerLayers(nn.Module):
 
 
 class TransformerNetwork(Model[Rows, Floats]):
-    def __init__(self, name: str, new_layer_rate: float) -> None:
+    """Without `reads_features` it is the stock encoder: the layers below it stay at zero."""
+
+    def __init__(self, name: str, new_layer_rate: float, reads_features: bool = True) -> None:
         super().__init__(
             "chemid_transformer",
             _forward,
@@ -58,7 +60,11 @@ class TransformerNetwork(Model[Rows, Floats]):
             layers=[HFWrapper(HFObjects(None, None, None))],
             shims=[PyTorchShim(None, serialize_model=_dump, deserialize_model=_restore)],
             dims={"nO": None},
-            attrs={"encoder": name, "new_layer_rate": new_layer_rate},
+            attrs={
+                "encoder": name,
+                "new_layer_rate": new_layer_rate,
+                "reads_features": reads_features,
+            },
         )
         self._adamw: torch.optim.AdamW | None = None
 
@@ -84,6 +90,11 @@ class TransformerNetwork(Model[Rows, Floats]):
     @property
     def tokenizer_json(self) -> str:
         return self.encoder_shim._hfmodel.tokenizer.backend_tokenizer.to_str()
+
+    def move_to(self, device: str) -> None:
+        """Call it last: wrapping a torch module moves it to thinc's device."""
+        self.encoder.to(device)
+        self.tagger_layers.to(device)
 
     def reset_head(self, n_tags: int) -> None:
         head = self.tagger_layers.head
@@ -128,9 +139,12 @@ def _forward(network: Any, rows: Rows, is_train: bool) -> tuple[Floats, Callable
         torch.set_grad_enabled(is_train),
         torch.autocast(device.type, torch.bfloat16, enabled=is_train and _has_bfloat16(device)),
     ):
-        embedded = network.tagger_layers.embed(
-            torch.as_tensor(rows, device=device).long(), network.encoder.get_input_embeddings()
-        )
+        columns = torch.as_tensor(rows, device=device).long()
+        pieces = network.encoder.get_input_embeddings()
+        if network.attrs["reads_features"]:
+            embedded = network.tagger_layers.embed(columns, pieces)
+        else:
+            embedded = pieces(columns[..., PIECE])
         if is_train:
             embedded.retain_grad()  # thinc reads the gradient of every input.
         inputs = ArgsKwargs((), {"inputs_embeds": embedded})

@@ -9,7 +9,7 @@ from chemid_spacy.tagging.features import Rows
 
 Floats = NDArray[np.float32]
 IGNORED = -1
-_WINDOWS_PER_BATCH = 4
+WINDOWS_PER_BATCH = 4
 
 
 def framed(windows: Rows, frame: Rows) -> Rows:
@@ -24,7 +24,12 @@ def softmax(logits: Floats) -> Floats:
 
 
 def predict_rows(
-    network: Callable[[Rows], Floats], rows: Rows, frame: Rows, window: int, stride: int
+    network: Callable[[Rows], Floats],
+    rows: Rows,
+    frame: Rows,
+    window: int,
+    stride: int,
+    batch_size: int = WINDOWS_PER_BATCH,
 ) -> Floats:
     """Tag probabilities for each row, trusting each window most at its centre.
 
@@ -34,8 +39,8 @@ def predict_rows(
     starts = [*range(0, len(rows) - width, stride), len(rows) - width]
     weights = np.minimum(np.arange(1, width + 1), np.arange(width, 0, -1)).astype(np.float32)
     totals = None
-    for batch in range(0, len(starts), _WINDOWS_PER_BATCH):
-        batch_starts = starts[batch : batch + _WINDOWS_PER_BATCH]
+    for batch in range(0, len(starts), batch_size):
+        batch_starts = starts[batch : batch + batch_size]
         windows = np.stack([rows[start : start + width] for start in batch_starts])
         probabilities = softmax(network(framed(windows, frame))[:, 1:-1])
         if totals is None:

@@ -33,11 +33,16 @@ def quantise(tagger: ChemNer, dither: bool = False) -> None:
 
 def dequantise(tagger: ChemNer, device: str = "cpu") -> None:
     """Replace the tagger's int8 graph with a torch network that can be trained."""
-    weights, config = weights_of(tagger.model.shims[0].to_bytes())
+    tagger.model = torch_network(tagger.model.shims[0].to_bytes(), device)
+
+
+def torch_network(graph: bytes, device: str) -> TransformerNetwork:
+    weights, config = weights_of(graph)
     tensors = {name: torch.from_numpy(array) for name, array in weights.items()}
     own = {name.removeprefix(OWN): tensors.pop(name) for name in weights if name.startswith(OWN)}
     settings = AutoConfig.for_model(**json.loads(config))
     encoder = AutoModel.from_config(settings, add_pooling_layer=False)
     encoder.load_state_dict(tensors)
-    layers = TaggerLayers.from_weights(own)
-    tagger.model = TransformerNetwork.holding(encoder.to(device), layers.to(device))
+    network = TransformerNetwork.holding(encoder, TaggerLayers.from_weights(own))
+    network.move_to(device)
+    return network

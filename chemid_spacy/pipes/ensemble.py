@@ -1,0 +1,83 @@
+"""The `chem_ensemble` component."""
+
+import json
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import spacy
+from spacy.language import Language
+from spacy.tokens import Doc
+
+from chemid_spacy.pipes.chem_ner import ChemNer
+from chemid_spacy.pipes.entities import Found, tagged
+from chemid_spacy.pipes.storage import StoredComponent
+from chemid_spacy.pipes.text import text_of
+from chemid_spacy.tagging.architectures import network_named
+
+_MEMBERS = "members.json"
+
+
+@Language.factory(
+    "chem_ensemble",
+    assigns=["doc.ents", "token.ent_iob", "token.ent_type", "span._.chem_confidence"],
+)
+def make_ensemble(nlp: Language, name: str) -> "Ensemble":
+    return Ensemble(name)
+
+
+class Ensemble(StoredComponent):
+    """Tags the spans that more than half of its taggers agree on. It saves them with itself."""
+
+    factory = "chem_ensemble"
+    _has_data = True
+
+    def __init__(self, name: str = factory) -> None:
+        self.name = name
+        self.members: list[ChemNer] = []
+
+    def add_member(self, pipeline: str | Path | Language) -> None:
+        """Add the taggers of a pipeline, which is loaded or has this name or folder."""
+        taggers = taggers_of(pipeline if isinstance(pipeline, Language) else spacy.load(pipeline))
+        if not taggers:
+            raise ValueError(f"{self.name}: that pipeline has no chem_ner")
+        self.members += taggers
+
+    def __call__(self, doc: Doc) -> Doc:
+        if not self.members:
+            raise ValueError(f"{self.name} has no taggers: give it some with add_member")
+        text = text_of(doc)
+        return tagged(doc, majority([member.find(text) for member in self.members]), text)
+
+    def _dump(self) -> dict[str, bytes]:
+        settings = [
+            {"network": m.model.name, "window": m.window, "stride": m.stride, "pooling": m.pooling}
+            for m in self.members
+        ]
+        files = {f"member-{n}": member.to_bytes() for n, member in enumerate(self.members)}
+        return {_MEMBERS: json.dumps(settings).encode(), **files}
+
+    def _restore(self, files: Mapping[str, bytes]) -> None:
+        self.members = []
+        for number, settings in enumerate(json.loads(files[_MEMBERS])):
+            member = ChemNer(self.name, network_named(settings.pop("network")), **settings)
+            self.members.append(member.from_bytes(files[f"member-{number}"]))
+
+
+def majority(answers: Sequence[Sequence[Found]]) -> list[Found]:
+    """No two of these spans overlap, since some tagger found both. A miss has confidence 0."""
+    votes = defaultdict(list)
+    for found in answers:
+        for span in found:
+            votes[span.start, span.end, span.label].append(span.confidence or 0.0)
+    return [
+        Found(start, end, sum(confidences) / len(answers), label)
+        for (start, end, label), confidences in sorted(votes.items())
+        if 2 * len(confidences) > len(answers)
+    ]
+
+
+def taggers_of(nlp: Language) -> list[ChemNer]:
+    """Each `chem_ner` of the pipeline, and each member of its ensembles."""
+    groups = (c.members if isinstance(c, Ensemble) else [c] for _, c in nlp.components)
+    return [tagger for group in groups for tagger in group if isinstance(tagger, ChemNer)]
