@@ -7,10 +7,23 @@ vars:
   # -1 trains on the CPU; 0 on the first GPU.
   gpu: -1
   encoder: sentence-transformers/all-MiniLM-L6-v2
+  # What to pretrain on: any of drugprot, bc5cdr, chemdner and nlm-chem-syn.
+  sources: drugprot,bc5cdr
+  # A CTD chemicals file, if nlm-chem-syn is to take its names from there.
+  ctd: ""
   # The abstracts fill about 980 batches, and the NLM-Chem articles 254.
   pretrain_steps: 2940
   teacher_steps: 1520
   finetune_steps: 3600
+  finish_steps: 2400
+  ablation_steps: 400
+  other_encoders: sentence-transformers/all-MiniLM-L12-v2,distilbert/distilroberta-base
+  # fine-tune-only, transfer-only or both.
+  members: both
+  paper_encoder: microsoft/BiomedNLP-BiomedBERT-base-uncased-abstract-fulltext
+  paper_linker_encoder: cambridgeltl/SapBERT-from-PubMedBERT-fulltext
+  paper_steps: 3000
+  paper_linker_epochs: 10
 
 directories: [assets, corpus, training]
 
@@ -20,23 +33,54 @@ workflows:
     - knowledge
     - lexicon
     - convert
+    - replace-names
+    - sources
     - pretrain
     - teacher
     - relabel
+    - finetune
+    - all-articles
+    - finish-1
+    - finish-2
+    - average
+    - linker
+    - assemble
+    - evaluate
+    - wheel
+  quick:
+    - get-assets
+    - knowledge
+    - lexicon
+    - convert
     - replace-names
+    - sources
+    - pretrain
+    - teacher
+    - relabel
     - finetune
     - export
     - linker
     - assemble
     - evaluate
     - wheel
+  # These go on from `all` or `quick`.
+  experiments: [ablate, ensemble, analyse]
+  paper:
+    - get-assets
+    - knowledge
+    - lexicon
+    - convert
+    - paper-tagger
+    - paper-linker
+    - paper-assemble
+    - paper-evaluate
   smoke: [smoke-setup, smoke-run]
 
 commands:
   - name: get-assets
     help: Get the corpora and the tables of names.
     script:
-      - python -m chemid_spacy.training get_assets "${vars.data}" assets
+      - python -m chemid_spacy.training get_assets "${vars.data}" assets --sources "${vars.sources}"
     outputs: [assets/nlm-chem, assets/bc5cdr, assets/drugprot, assets/lexicon]
 
   - name: knowledge
@@ -57,22 +101,39 @@ commands:
     help: Convert the corpora to DocBin, and list the mentions that cannot be aligned.
     script:
       - python -m chemid_spacy.training convert assets corpus/docs
-    deps: [assets/nlm-chem, assets/bc5cdr, assets/drugprot]
+    # The whole folder, since CHEMDNER may or may not be in it.
+    deps: [assets]
     outputs: [corpus/docs]
 
+  - name: replace-names
+    help: Copy NLM-Chem three times, with other names in place of its chemicals.
+    script:
+      - >-
+        python -m chemid_spacy.training replace_names assets corpus/lexicon corpus/nlm-chem-syn.spacy
+        "--ctd=${vars.ctd}"
+    deps: [assets/nlm-chem, corpus/lexicon]
+    outputs: [corpus/nlm-chem-syn.spacy]
+
+  - name: sources
+    help: Put together the corpora to pretrain on.
+    script:
+      - python -m chemid_spacy.training gather_sources "${vars.sources}" corpus/docs corpus/sources.spacy
+    deps: [corpus/docs, corpus/nlm-chem-syn.spacy]
+    outputs: [corpus/sources.spacy]
+
   - name: pretrain
-    help: Train the tagger on DrugProt and BC5CDR, with genes and diseases as classes of their own.
+    help: Train the tagger on those corpora, with genes and diseases as classes of their own.
     script:
       - >-
         python -m spacy train configs/tagger.cfg --output training/pretrain --gpu-id ${vars.gpu}
-        --paths.train corpus/docs/abstracts-train.spacy --paths.dev corpus/docs/abstracts-dev.spacy
+        --paths.train corpus/sources.spacy --paths.dev corpus/docs/abstracts-dev.spacy
         --paths.knowledge corpus/knowledge.npz --components.chem_ner.model.name "${vars.encoder}"
         --initialize.components.chem_ner.labels "[\"CHEMICAL\", \"GENE\", \"DISEASE\"]"
         --training.max_steps ${vars.pretrain_steps}
     deps:
       - configs/tagger.cfg
       - corpus/knowledge.npz
-      - corpus/docs/abstracts-train.spacy
+      - corpus/sources.spacy
     outputs: [training/pretrain/model-last]
 
   - name: teacher
@@ -98,13 +159,6 @@ commands:
     deps: [training/teacher/model-last, corpus/docs/abstracts-train.spacy]
     outputs: [corpus/abstracts-relabelled.spacy]
 
-  - name: replace-names
-    help: Copy NLM-Chem three times, with other names in place of its chemicals.
-    script:
-      - python -m chemid_spacy.training replace_names assets corpus/lexicon corpus/nlm-chem-syn.spacy
-    deps: [assets/nlm-chem, corpus/lexicon]
-    outputs: [corpus/nlm-chem-syn.spacy]
-
   - name: finetune
     help: Reset the pretrained tagger's output layer and fine-tune it on NLM-Chem, with both mixed in.
     script:
@@ -125,10 +179,70 @@ commands:
     outputs: [training/finetune/model-last]
 
   - name: export
-    help: Quantise the tagger to int8 for ONNX Runtime.
+    help: Quantise that tagger to int8 for ONNX Runtime.
     script:
       - python -m chemid_spacy.training export training/finetune/model-last training/chem_ner
     deps: [training/finetune/model-last]
+    outputs: [training/chem_ner]
+
+  - name: all-articles
+    help: Add the dev articles to the training articles, and make name-replaced copies of them all.
+    script:
+      - >-
+        python -m chemid_spacy.training gather_sources nlm-chem-train,nlm-chem-dev corpus/docs
+        corpus/nlm-chem-all.spacy
+      - >-
+        python -m chemid_spacy.training replace_names assets corpus/lexicon
+        corpus/nlm-chem-all-syn.spacy --with-dev --seed 1 "--ctd=${vars.ctd}"
+    deps: [assets/nlm-chem, corpus/docs, corpus/lexicon]
+    outputs: [corpus/nlm-chem-all.spacy, corpus/nlm-chem-all-syn.spacy]
+
+  - name: finish-1
+    help: Fine-tune the pretrained tagger in the same way on all the articles.
+    script:
+      - >-
+        python -m spacy train configs/tagger.cfg --output training/finish-1 --gpu-id ${vars.gpu}
+        --paths.train corpus/nlm-chem-all.spacy --paths.dev corpus/docs/abstracts-dev.spacy
+        --paths.transfer_from training/pretrain/model-last/chem_ner --corpora.train.seed 1
+        --corpora.train.mixed_in "[\"corpus/nlm-chem-all-syn.spacy\", \"corpus/abstracts-relabelled.spacy\"]"
+        --corpora.train.mixed_shares "[0.25, 0.45]"
+        --corpora.train.scrambling 0.4 --corpora.train.lexicon_dropout 0.1
+        --components.chem_ner.model.name "${vars.encoder}" --training.max_steps ${vars.finish_steps}
+    deps:
+      - configs/tagger.cfg
+      - corpus/nlm-chem-all.spacy
+      - corpus/nlm-chem-all-syn.spacy
+      - corpus/abstracts-relabelled.spacy
+      - training/pretrain/model-last
+    outputs: [training/finish-1/model-last]
+
+  - name: finish-2
+    help: Do so once more, with other windows in another order.
+    script:
+      - >-
+        python -m spacy train configs/tagger.cfg --output training/finish-2 --gpu-id ${vars.gpu}
+        --paths.train corpus/nlm-chem-all.spacy --paths.dev corpus/docs/abstracts-dev.spacy
+        --paths.transfer_from training/pretrain/model-last/chem_ner --corpora.train.seed 2
+        --corpora.train.mixed_in "[\"corpus/nlm-chem-all-syn.spacy\", \"corpus/abstracts-relabelled.spacy\"]"
+        --corpora.train.mixed_shares "[0.25, 0.45]"
+        --corpora.train.scrambling 0.4 --corpora.train.lexicon_dropout 0.1
+        --components.chem_ner.model.name "${vars.encoder}" --training.max_steps ${vars.finish_steps}
+    deps:
+      - configs/tagger.cfg
+      - corpus/nlm-chem-all.spacy
+      - corpus/nlm-chem-all-syn.spacy
+      - corpus/abstracts-relabelled.spacy
+      - training/pretrain/model-last
+    outputs: [training/finish-2/model-last]
+
+  - name: average
+    help: Average the three fine-tuned taggers' weights, and quantise the result to int8.
+    script:
+      - >-
+        python -m chemid_spacy.training average training/average training/finetune/model-last
+        training/finish-1/model-last training/finish-2/model-last
+      - python -m chemid_spacy.training export training/average training/chem_ner
+    deps: [training/finetune/model-last, training/finish-1/model-last, training/finish-2/model-last]
     outputs: [training/chem_ner]
 
   - name: linker
@@ -150,11 +264,11 @@ commands:
     outputs: [en_chemid/config.cfg, en_chemid/chem_ner, en_chemid/hybrid_linker]
 
   - name: evaluate
-    help: Score the pipeline on the dev and test articles.
+    help: Score the pipeline on the test articles.
     script:
       - >-
         python -m chemid_spacy.training evaluate en_chemid assets corpus/docs
-        benchmarks/results/accuracy.json
+        benchmarks/results/accuracy.json --no-dev
     deps: [en_chemid/config.cfg, en_chemid/chem_ner, en_chemid/hybrid_linker]
     outputs: [benchmarks/results/accuracy.json]
 
@@ -165,6 +279,77 @@ commands:
       - python -m build --wheel
     no_skip: true
 
+  - name: ablate
+    help: Train a tagger on a short schedule for each seed, source and encoder.
+    script:
+      - >-
+        python -m chemid_spacy.training ablate configs/tagger.cfg corpus training/ablations
+        "${vars.encoder}" "--other-encoders=${vars.other_encoders}" --steps ${vars.ablation_steps}
+        --gpu ${vars.gpu}
+    deps: [configs/tagger.cfg, corpus/docs, corpus/knowledge.npz, corpus/nlm-chem-syn.spacy]
+    outputs: [training/ablations]
+
+  - name: ensemble
+    help: Make a pipeline in which those taggers vote.
+    script:
+      - >-
+        python -m chemid_spacy.training build_ensemble en_chemid training/ablations ${vars.members}
+        training/ensemble
+    deps: [en_chemid/config.cfg, en_chemid/hybrid_linker, training/ablations]
+    outputs: [training/ensemble]
+
+  - name: analyse
+    help: Write the paper's tables and plots for the dev articles.
+    script:
+      - >-
+        python -m chemid_spacy.training analyse assets corpus/docs training/ablations
+        training/hybrid_linker benchmarks/results/analyses training/teacher training/finetune
+    deps:
+      - training/ablations
+      - training/hybrid_linker
+      - training/teacher/model-last
+      - training/finetune/model-last
+    outputs: [benchmarks/results/analyses]
+
+  - name: paper-tagger
+    help: Train the paper's tagger, with its settings.
+    script:
+      - >-
+        python -m spacy train configs/paper.cfg --output training/paper/tagger --gpu-id ${vars.gpu}
+        --paths.train corpus/docs/nlm-chem-train.spacy --paths.dev corpus/docs/nlm-chem-dev.spacy
+        --paths.knowledge corpus/knowledge.npz --components.chem_ner.model.name "${vars.paper_encoder}"
+        --training.max_steps ${vars.paper_steps}
+    deps: [configs/paper.cfg, corpus/knowledge.npz, corpus/docs/nlm-chem-train.spacy]
+    outputs: [training/paper/tagger/model-best]
+
+  - name: paper-linker
+    help: Train the paper's linker, which is the dictionary and then BioSyn.
+    script:
+      - >-
+        python -m chemid_spacy.training train_biosyn assets corpus/lexicon training/paper/linker
+        training/paper/linker.json "${vars.paper_linker_encoder}"
+        --epochs ${vars.paper_linker_epochs} --gpu ${vars.gpu}
+    deps: [assets/nlm-chem, corpus/lexicon]
+    outputs: [training/paper/linker, training/paper/linker.json]
+
+  - name: paper-assemble
+    help: Put the two together in training/paper/pipeline.
+    script:
+      - >-
+        python -m chemid_spacy.training assemble_paper training/paper/tagger/model-best
+        training/paper/linker training/paper/pipeline
+    deps: [training/paper/tagger/model-best, training/paper/linker]
+    outputs: [training/paper/pipeline]
+
+  - name: paper-evaluate
+    help: Score that pipeline on the dev and test articles.
+    script:
+      - >-
+        python -m chemid_spacy.training evaluate training/paper/pipeline assets corpus/docs
+        training/paper/accuracy.json --gpu ${vars.gpu}
+    deps: [training/paper/pipeline]
+    outputs: [training/paper/accuracy.json]
+
   - name: smoke-setup
     help: Copy the project to training/smoke, with a toy corpus and a toy encoder.
     script:
@@ -174,8 +359,8 @@ commands:
   - name: smoke-run
     help: Run every step in that copy. Its scores mean nothing.
     script:
-      - >-
-        python -m spacy project run all training/smoke --vars.data data --vars.encoder encoder
-        --vars.gpu ${vars.gpu} --vars.pretrain_steps 110 --vars.teacher_steps 110
-        --vars.finetune_steps 110
+      - python -m spacy project run all training/smoke --vars.gpu ${vars.gpu}
+      - python -m spacy project run experiments training/smoke --vars.gpu ${vars.gpu}
+      - python -m spacy project run paper training/smoke --vars.gpu ${vars.gpu}
+      - python -m spacy project run export training/smoke
     no_skip: true

@@ -17,16 +17,16 @@ def gold_context(article: Article) -> Context:
     return Context.of_article(article.text, spans, find_definitions(article.text))
 
 
-def score_links(linked: Iterable[tuple[Article, Mapping[str, str]]]) -> dict[str, float]:
+def linked(article: Article, links: Mapping[str, Link], threshold: float) -> Article:
+    return _with_ids(article, _kb_ids(links, threshold))
+
+
+def score_links(answers: Iterable[tuple[Article, Mapping[str, str]]]) -> dict[str, float]:
     """Each gold article comes with the `kb_id_` that was given to each of its tidied names."""
     gold, predicted = [], []
-    for article, kb_ids in linked:
-        mentions = tuple(
-            replace(m, ids=parse_ids(kb_ids[tidy(article.text[m.start : m.end])]))
-            for m in article.chemicals
-        )
+    for article, kb_ids in answers:
         gold.append(article)
-        predicted.append(replace(article, mentions=mentions))
+        predicted.append(_with_ids(article, kb_ids))
     outcomes = [
         (set(guess.ids) == set(truth.ids) - {NIL}, bool(guess.ids))
         for article, prediction in zip(gold, predicted, strict=True)
@@ -43,6 +43,11 @@ def score_links(linked: Iterable[tuple[Article, Mapping[str, str]]]) -> dict[str
 def compare_stages(
     trials: Sequence[tuple[Article, Linker]], threshold: float
 ) -> dict[str, dict[str, float]]:
+    articles, links = [article for article, _ in trials], links_by_stage(trials)
+    return {stage: score_at(articles, found, threshold) for stage, found in links.items()}
+
+
+def links_by_stage(trials: Sequence[tuple[Article, Linker]]) -> dict[str, list[dict[str, Link]]]:
     """The dictionary alone, the ranker on every name, and the cascade of both."""
     links: dict[str, list[dict[str, Link]]] = {"dictionary": [], "neural": [], "hybrid": []}
     for article, linker in trials:
@@ -50,16 +55,14 @@ def compare_stages(
         links["dictionary"].append(replace(linker, ranker=None).link(context))
         links["neural"].append(linker.ranked(context, context.counts, {}))
         links["hybrid"].append(linker.link(context))
-    articles = [article for article, _ in trials]
-    return {stage: score_at(articles, found, threshold) for stage, found in links.items()}
+    return links
 
 
 def score_at(
     articles: Iterable[Article], links: Iterable[Mapping[str, Link]], threshold: float
 ) -> dict[str, float]:
     return score_links(
-        (article, {name: link.above(threshold).kb_id for name, link in found.items()})
-        for article, found in zip(articles, links, strict=True)
+        (article, _kb_ids(found, threshold)) for article, found in zip(articles, links, strict=True)
     )
 
 
@@ -72,6 +75,18 @@ def retired_ids(articles: Sequence[Article], linker: Linker) -> dict[str, int]:
     ]
     pairs = {pair for found in missing for pair in found}
     return {"article_id_pairs": len(pairs), "mentions": sum(map(bool, missing))}
+
+
+def _kb_ids(links: Mapping[str, Link], threshold: float) -> dict[str, str]:
+    return {name: link.above(threshold).kb_id for name, link in links.items()}
+
+
+def _with_ids(article: Article, kb_ids: Mapping[str, str]) -> Article:
+    mentions = tuple(
+        replace(m, ids=parse_ids(kb_ids[tidy(article.text[m.start : m.end])]))
+        for m in article.chemicals
+    )
+    return replace(article, mentions=mentions)
 
 
 def _percent(flags: list[bool]) -> float:

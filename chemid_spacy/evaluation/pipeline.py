@@ -1,53 +1,51 @@
 """Score a pipeline on annotated articles."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
-from copy import copy
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from typing import cast
+from typing import Any, cast
 
-import numpy as np
 from spacy.language import Language
 from spacy.tokens import Doc
 from tqdm import tqdm
 
-from chemid_spacy.evaluation.scorer import MEASURES, Counts, score, score_articles
+from chemid_spacy.evaluation.bootstrap import Statistic, estimate, f1, macro, recall
+from chemid_spacy.evaluation.novelty import Seen, novelty_counts
+from chemid_spacy.evaluation.parts import ABSTRACT, BODY, in_part
+from chemid_spacy.evaluation.predictions import Tagging
+from chemid_spacy.evaluation.scorer import MEASURES, Counts, by_article
 from chemid_spacy.formats.article import Article
 from chemid_spacy.pipes.chem_ner import ChemNer
 from chemid_spacy.pipes.extensions import mentions_of
-from chemid_spacy.pipes.majority_vote import MajorityVote
-from chemid_spacy.pipes.subtokens import subtoken_chem
-
-_RESAMPLES = 2000
-_VOTE_THRESHOLDS = (0, 2, 5, 10, 20, 40)
 
 
-def score_pipeline(nlp: Language, articles: Sequence[Article]) -> dict[str, dict[str, object]]:
-    """Each measure, with a 95% bootstrap interval over articles for its F1."""
+def score_pipeline(
+    nlp: Language,
+    articles: Sequence[Article],
+    seen: Mapping[str, Seen] | None = None,
+    by_part: bool = False,
+) -> dict[str, Any]:
+    """Each measure, and recall by what each of `seen` had seen, with 95% intervals."""
     docs = tqdm(nlp.pipe(article.text for article in articles), "Tagging", len(articles))
-    by_article = list(score_articles(articles, _predictions(articles, docs)).values())
-    report = {}
-    for measure in MEASURES:
-        counts = [article[measure] for article in by_article]
-        report[measure] = {**sum(counts, Counts()).as_dict(), "f1_interval": _interval(counts)}
+    predicted = _predictions(articles, docs)
+    report: dict[str, Any] = {m: _summary(by_article(articles, predicted, m)) for m in MEASURES}
+    ids = by_article(articles, predicted, "strict_identifier")
+    report["strict_identifier"] |= _estimated("macro_f1", macro(f1), ids)
+    for name, known in (seen or {}).items():
+        report[f"recall, {name} seen"] = {
+            kind: {"gold": sum(counts, Counts()).gold, **_estimated("recall", recall, counts)}
+            for kind, counts in novelty_counts(articles, predicted, known).items()
+        }
+    for part in (ABSTRACT, BODY) if by_part else ():
+        counts = by_article(in_part(articles, part), in_part(predicted, part))
+        report[f"strict_span, {part}"] = _summary(counts)
     return report
 
 
 def sweep_vote(nlp: Language, articles: Sequence[Article], pooling: bool) -> dict[str, float]:
     """Strict span F1 without the vote, and with it at each threshold."""
-    tagger = copy(cast(ChemNer, nlp.get_pipe("chem_ner")))
-    tagger.pooling = pooling
-    tagged = [tagger(nlp.make_doc(article.text)) for article in articles]
-
-    def f1(docs: Iterable[Doc]) -> float:
-        return span_counts(articles, map(subtoken_chem, docs)).as_dict()["f1"]
-
-    min_length = nlp.get_pipe_config("doc_majority_vote")["min_length"]
-    report = {"no vote": f1(doc.copy() for doc in tagged)}
-    for threshold in _VOTE_THRESHOLDS:
-        vote = MajorityVote("doc_majority_vote", threshold, min_length)
-        report[str(threshold)] = f1(vote(doc.copy()) for doc in tagged)
-    return report
+    tagging = Tagging.by(cast(ChemNer, nlp.get_pipe("chem_ner")), articles, pooling)
+    return {name: sum(counts, Counts()).as_dict()["f1"] for name, counts in tagging.sweep().items()}
 
 
 def tagged_by_label(nlp: Language, gold: Iterable[Doc]) -> dict[str, dict[str, int]]:
@@ -63,16 +61,17 @@ def tagged_by_label(nlp: Language, gold: Iterable[Doc]) -> dict[str, dict[str, i
 
 def span_counts(articles: Sequence[Article], docs: Iterable[Doc]) -> Counts:
     """Strict span counts, with articles and Docs paired by position."""
-    pairs = zip(articles, _predictions(articles, docs), strict=True)
-    return sum((score([gold], [guess])["strict_span"] for gold, guess in pairs), Counts())
+    return sum(by_article(articles, _predictions(articles, docs)), Counts())
 
 
 def _predictions(articles: Sequence[Article], docs: Iterable[Doc]) -> list[Article]:
     return [replace(a, mentions=mentions_of(doc)) for a, doc in zip(articles, docs, strict=True)]
 
 
-def _interval(counts: list[Counts]) -> list[float]:
-    table = np.array([(c.gold, c.found, c.predicted, c.right) for c in counts])
-    samples = np.random.default_rng(0).integers(len(counts), size=(_RESAMPLES, len(counts)))
-    scores = [100 * Counts(*totals).f1 for totals in table[samples].sum(axis=1).tolist()]
-    return np.percentile(scores, [2.5, 97.5]).round(1).tolist()
+def _summary(counts: list[Counts]) -> dict[str, Any]:
+    return sum(counts, Counts()).as_dict() | _estimated("f1", f1, counts)
+
+
+def _estimated(name: str, statistic: Statistic, counts: list[Counts]) -> dict[str, Any]:
+    value, low, high = estimate(statistic, counts)
+    return {name: round(value, 2), f"{name}_interval": [round(low, 1), round(high, 1)]}

@@ -65,6 +65,13 @@ def score_articles(
     }
 
 
+def by_article(
+    gold: Iterable[Article], predicted: Iterable[Article], measure: str = "strict_span"
+) -> list[Counts]:
+    """One measure's counts, with the articles paired by position."""
+    return [_compare(*pair)[measure] for pair in zip(gold, predicted, strict=True)]
+
+
 def exact_counts(gold: set, predicted: set) -> Counts:
     hits = len(gold & predicted)
     return Counts(len(gold), hits, len(predicted), hits)

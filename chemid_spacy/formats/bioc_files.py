@@ -10,15 +10,14 @@ from chemid_spacy.formats.identifiers import parse_ids
 
 
 def read_annotated_bioc(path: Path) -> list[Article]:
-    """Read a gzipped BioC XML collection with its chemical annotations."""
-    with gzip.open(path) as file:
+    """Read a BioC XML collection, gzipped or not, with its chemical annotations."""
+    with (gzip.open if path.suffix == ".gz" else open)(path, "rb") as file:
         return [article_of(document) for document in biocxml.load(file).documents]
 
 
 def article_of(document: BioCDocument) -> Article:
     text, passages = join_passages(
-        (part.text or "", part.offset, part.infons.get("section_type", ""))
-        for part in document.passages
+        (part.text or "", part.offset, _section(part.infons)) for part in document.passages
     )
     mentions = []
     for passage, part in zip(passages, document.passages, strict=True):
@@ -29,3 +28,9 @@ def article_of(document: BioCDocument) -> Article:
                 ids = parse_ids(annotation.infons.get("identifier"))
                 mentions.append(Mention(start, start + span.length, CHEMICAL, ids))
     return Article(document.id, text, passages, tuple(mentions))
+
+
+def _section(infons: dict[str, str]) -> str:
+    """NLM-Chem as published has no `section_type`, but its `type` marks the abstract."""
+    is_abstract = infons.get("type", "").startswith("abstract")
+    return infons.get("section_type") or ("ABSTRACT" if is_abstract else "")

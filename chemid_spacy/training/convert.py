@@ -12,6 +12,7 @@ from chemid_spacy.formats.article import Article, Mention
 from chemid_spacy.formats.identifiers import as_kb_id
 from chemid_spacy.pipes.tokenizer import ChemTokenizer
 from chemid_spacy.training import corpora
+from chemid_spacy.training.gather_sources import gather_sources
 
 OFF_BOUNDARY = "not on token boundaries"
 NESTED = "overlaps a longer mention"
@@ -25,11 +26,14 @@ def convert(assets: Path, output: Path) -> None:
     drugprot = [a for a in corpora.read_drugprot(assets) if a.id not in bc5cdr_test]
     bc5cdr = corpora.read_bc5cdr(assets, "Training") + corpora.read_bc5cdr(assets, "Development")
     abstracts = drugprot + bc5cdr
+    held_out = abstracts[::_HELD_OUT_EVERY]
+    unseen = bc5cdr_test | {article.id for article in held_out}
+    sources = {"drugprot": drugprot, "bc5cdr": bc5cdr, "chemdner": corpora.read_chemdner(assets)}
     splits = {
         "nlm-chem-train": nlm_chem.train,
         "nlm-chem-dev": nlm_chem.dev,
-        "abstracts-train": [a for i, a in enumerate(abstracts) if i % _HELD_OUT_EVERY],
-        "abstracts-dev": abstracts[::_HELD_OUT_EVERY],
+        "abstracts-dev": held_out,
+        **{name: [a for a in kept if a.id not in unseen] for name, kept in sources.items() if kept},
     }
     output.mkdir(parents=True, exist_ok=True)
     tokenizer = ChemTokenizer(Vocab())
@@ -52,6 +56,7 @@ def convert(assets: Path, output: Path) -> None:
                 f"{split}: {len(articles):,} articles, {total:,} mentions; left out: "
                 f"{reasons[OFF_BOUNDARY]:,} {OFF_BOUNDARY}, {reasons[NESTED]:,} nested"
             )
+    gather_sources("drugprot,bc5cdr", output, output / "abstracts-train.spacy")
     print(f"Each mention left out is listed in {output / 'unaligned.tsv'}")
 
 

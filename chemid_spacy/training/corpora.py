@@ -1,21 +1,28 @@
 """Read the annotated corpora from the assets folder."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from bioc import pubtator
+from spacy.tokens import DocBin
+from spacy.vocab import Vocab
 
 from chemid_spacy.formats.article import CHEMICAL, Article, Mention, join_passages
 from chemid_spacy.formats.bioc_files import read_annotated_bioc
 from chemid_spacy.formats.identifiers import parse_ids
 from chemid_spacy.lexicon.sources import read_rows
+from chemid_spacy.pipes.extensions import mentions_of
+from chemid_spacy.pipes.text import text_of
 
 NLM_CHEM_TRAIN = "nlm-chem/train.bioc.xml.gz"
 NLM_CHEM_TEST = "nlm-chem/test.bioc.xml.gz"
 NLM_CHEM_MENTIONS = "nlm-chem/dev-mentions.tsv"
 BC5CDR = "bc5cdr/CDR_{}Set.PubTator.txt"
 DRUGPROT = "drugprot/drugprot_{}_{}.tsv"
+CHEMDNER = "chemdner/BC7T2-CHEMDNER-corpus-{}.BioC.xml"
+CHEMDNER_SPLITS = ("training", "development", "evaluation")
 DRUGPROT_SPLITS = ("training", "development")
 # Every fifth training article, from the third, is dev.
 N_FOLDS, DEV_FOLD = 5, 2
@@ -74,6 +81,20 @@ def read_drugprot(assets: Path) -> list[Article]:
         for pmid, title, abstract in read_rows(assets / DRUGPROT.format(split, "abstracs")):
             articles.append(_abstract(pmid, title, abstract, annotations[pmid]))
     return articles
+
+
+def read_chemdner(assets: Path) -> list[Article]:
+    """BioCreative VII's edition, or nothing where the assets lack it."""
+    paths = [assets / CHEMDNER.format(split) for split in CHEMDNER_SPLITS]
+    if not any(path.exists() for path in paths):
+        return []
+    return [article for path in paths for article in read_annotated_bioc(path)]
+
+
+def read_docs(path: Path) -> Iterator[Article]:
+    """The chemicals of a DocBin that the workflow wrote."""
+    for number, doc in enumerate(DocBin().from_disk(path).get_docs(Vocab())):
+        yield Article(str(number), text_of(doc), (), mentions_of(doc))
 
 
 def _abstract(

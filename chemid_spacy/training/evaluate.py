@@ -8,33 +8,48 @@ import srsly
 from spacy.tokens import DocBin
 
 from chemid_spacy.evaluation.links import compare_stages, retired_ids
+from chemid_spacy.evaluation.novelty import Seen
 from chemid_spacy.evaluation.pipeline import score_pipeline, sweep_vote, tagged_by_label
 from chemid_spacy.formats.bioc_files import read_annotated_bioc
+from chemid_spacy.gpu import use_gpu
 from chemid_spacy.pipes.lexicons import linker_of
 from chemid_spacy.training import corpora
 
 
-def evaluate(pipeline: Path, assets: Path, docs: Path, metrics: Path) -> None:
-    """Write the scores of PIPELINE on the dev and test articles to METRICS."""
+def evaluate(
+    pipeline: Path, assets: Path, docs: Path, metrics: Path, dev: bool = True, gpu: int = -1
+) -> None:
+    """Write the test scores of PIPELINE to METRICS. Give --no-dev if it learned from dev."""
     nlp = spacy.load(pipeline)
+    if gpu >= 0:
+        use_gpu(nlp, f"cuda:{gpu}")
     component = linker_of(nlp)
     test = read_annotated_bioc(assets / corpora.NLM_CHEM_TEST)
-    dev = corpora.read_nlm_chem(assets).dev
+    nlm_chem = Seen.of(read_annotated_bioc(assets / corpora.NLM_CHEM_TRAIN))
+    bc5cdr = Seen.of(corpora.read_docs(docs / "bc5cdr.spacy"))
+    everything = {
+        "all corpora": nlm_chem | Seen.of(corpora.read_docs(docs / "abstracts-train.spacy"))
+    }
     abstracts = DocBin().from_disk(docs / "abstracts-dev.spacy").get_docs(nlp.vocab)
     report: dict[str, Any] = {
-        # The linker holds the dev articles' aliases, so dev measures spans alone.
-        "dev_span_f1_by_vote_threshold": {
-            "with pooling": sweep_vote(nlp, dev, pooling=True),
-            "without pooling": sweep_vote(nlp, dev, pooling=False),
-        },
         "held_out_abstracts": tagged_by_label(nlp, abstracts),
-        "nlm_chem_test": score_pipeline(nlp, test),
+        "nlm_chem_test": score_pipeline(
+            nlp, test, {"NLM-Chem": nlm_chem} | everything, by_part=True
+        ),
         "nlm_chem_test_gold_spans": compare_stages(
             [(article, component.linker) for article in test], component.threshold
         ),
         "nlm_chem_test_retired_ids": retired_ids(test, component.linker),
-        "bc5cdr_test": score_pipeline(nlp, corpora.read_bc5cdr(assets, "Test")),
+        "bc5cdr_test": score_pipeline(
+            nlp, corpora.read_bc5cdr(assets, "Test"), {"BC5CDR": bc5cdr} | everything
+        ),
     }
+    if dev:
+        articles = corpora.read_nlm_chem(assets).dev
+        report["dev_span_f1_by_vote_threshold"] = {
+            "with pooling": sweep_vote(nlp, articles, pooling=True),
+            "without pooling": sweep_vote(nlp, articles, pooling=False),
+        }
     metrics.parent.mkdir(parents=True, exist_ok=True)
     srsly.write_json(metrics, report)
     for measure, scores in report["nlm_chem_test"].items():

@@ -4,8 +4,10 @@ import re
 import shutil
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Any
 from zipfile import ZipFile
 
+import srsly
 from bioc import BioCAnnotation, BioCDocument, BioCLocation, BioCPassage
 
 from chemid_spacy.formats.article import CHEMICAL, Article, Mention
@@ -15,9 +17,17 @@ from chemid_spacy.training.get_assets import DRUGPROT_ARCHIVE, write_bioc
 from chemid_spacy.training.toy_encoder import write_toy_encoder
 
 _PROJECT_FILES = (
-    *("project.yml", "setup.cfg", "pyproject.toml", "README.md", "LICENSE", "NOTICE.md"),
+    *("setup.cfg", "pyproject.toml", "README.md", "LICENSE", "NOTICE.md"),
     "en_chemid/__init__.py",
 )
+_TOY_VARIABLES = {
+    "data": "data",
+    "other_encoders": "",
+    "paper_linker_epochs": 1,
+    **dict.fromkeys(("encoder", "paper_encoder", "paper_linker_encoder"), "encoder"),
+    **dict.fromkeys(("pretrain_steps", "teacher_steps", "finetune_steps"), 110),
+    **dict.fromkeys(("finish_steps", "ablation_steps", "paper_steps"), 3),
+}
 _MARKED = re.compile(r"\{([^|{}]+)\|([^|{}]+)\}")
 
 
@@ -26,6 +36,9 @@ def prepare_smoke(output: Path) -> None:
     (output / "en_chemid").mkdir(parents=True, exist_ok=True)
     for name in _PROJECT_FILES:
         shutil.copyfile(name, output / name)
+    project: Any = srsly.read_yaml("project.yml")
+    project["vars"] |= _TOY_VARIABLES
+    srsly.write_yaml(output / "project.yml", project)
     for folder in ("configs", "chemid_spacy"):
         shutil.copytree(folder, output / folder, dirs_exist_ok=True)
     (output / "project.lock").unlink(missing_ok=True)

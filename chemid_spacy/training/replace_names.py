@@ -12,6 +12,7 @@ from chemid_spacy.formats.article import Article, Mention
 from chemid_spacy.lexicon.abbreviations import find_definitions, is_acronym
 from chemid_spacy.lexicon.concepts import Lexicon
 from chemid_spacy.lexicon.formulas import ELEMENTS
+from chemid_spacy.lexicon.releases import read_release
 from chemid_spacy.lexicon.spelling import uninverted
 from chemid_spacy.pipes.tokenizer import ChemTokenizer
 from chemid_spacy.training import corpora
@@ -32,11 +33,19 @@ def replace_names(
     copies: int = 3,
     unrelated: float = 0.5,
     seed: int = 0,
+    ctd: str = "",
+    with_dev: bool = False,
 ) -> None:
-    """Write the copies to OUTPUT. A share of the new names is `unrelated`, the rest synonyms."""
-    concepts = Lexicon.from_files({file.name: file.read_bytes() for file in lexicon.iterdir()})
+    """Write the copies to OUTPUT. A share of the new names is `unrelated`, the rest synonyms.
+
+    The names come from LEXICON, or from the CTD chemicals file `ctd`.
+    """
+    concepts = Lexicon.from_folder(lexicon)
+    if ctd:
+        concepts = read_release([Path(ctd)], concepts, ())
+    corpus = corpora.read_nlm_chem(assets)
     random, tokenizer, docs = Random(seed), ChemTokenizer(Vocab()), DocBin()
-    for article in corpora.read_nlm_chem(assets).train * copies:
+    for article in (corpus.train + corpus.dev * with_dev) * copies:
         docs.add(gold_doc(tokenizer, renamed(article, concepts, unrelated, random))[0])
     output.parent.mkdir(parents=True, exist_ok=True)
     docs.to_disk(output)

@@ -16,6 +16,7 @@ from chemid_spacy.linking.candidates import CandidateFinder, Candidates
 from chemid_spacy.linking.context import Context
 from chemid_spacy.linking.dictionary import Dictionary
 from chemid_spacy.linking.linker import Linker
+from chemid_spacy.linking.ranker import Ranker
 from chemid_spacy.linking.retired import current_aliases, current_id, successors
 from chemid_spacy.pipes.hybrid_linker import DEFAULT_THRESHOLD, HybridLinker
 from chemid_spacy.training.corpora import N_FOLDS
@@ -40,7 +41,7 @@ class Trial:
 
 def train_linker(assets: Path, lexicon: Path, output: Path, metrics: Path) -> None:
     """Write the hybrid_linker component to OUTPUT, and its cross-validated scores to METRICS."""
-    concepts = Lexicon.from_files({file.name: file.read_bytes() for file in lexicon.iterdir()})
+    concepts = Lexicon.from_folder(lexicon)
     corpus = read_link_corpus(assets)
     embeddings = train_name_encoder(concepts)
     trials = list(tqdm(make_trials(concepts, corpus), "Candidates", len(corpus), mininterval=5))
@@ -61,6 +62,17 @@ def train_linker(assets: Path, lexicon: Path, output: Path, metrics: Path) -> No
     dictionary = Dictionary(concepts, current_aliases(concepts, aliases_of(corpus)))
     linker = Linker(dictionary, fit_ranker(embeddings, cases_of(trials)), precisions)
     HybridLinker.holding(linker).to_disk(output)
+
+
+def without_fold(linker: Linker, corpus: list[Linked], fold: int) -> Linker:
+    """The linker as it would be had it never seen the fold, whose articles can then score it."""
+    if not isinstance(linker.ranker, Ranker):
+        raise ValueError("only a linker with the default ranker can be trained again")
+    trials = list(make_trials(linker.dictionary.lexicon, corpus))
+    others = [trial for trial in trials if trial.source.fold != fold]
+    dictionary = next(t.linker.dictionary for t in trials if t.source.fold == fold)
+    ranker = fit_ranker(linker.ranker.embeddings, cases_of(others))
+    return Linker(dictionary, ranker, match_precisions(others))
 
 
 def make_trials(lexicon: Lexicon, corpus: list[Linked]) -> Iterator[Trial]:

@@ -26,16 +26,17 @@ def work(assets, tmp_path_factory):
     return work
 
 
-def run(work, name, steps, overrides):
+def run(work, name, steps, overrides, config=CONFIG):
     settings = {
         "paths.train": str(work / "nlm-chem-train.spacy"),
         "paths.dev": str(work / "nlm-chem-dev.spacy"),
         "components.chem_ner.model.name": str(work / "encoder"),
         "training.max_steps": steps,
         "training.batcher.size": 2,
-        "training.optimizer.learn_rate.initial_rate": 0.003,
     }
-    train(CONFIG, work / name, overrides=settings | overrides)
+    if config == CONFIG:
+        settings["training.optimizer.learn_rate.initial_rate"] = 0.003
+    train(config, work / name, overrides=settings | overrides)
     return spacy.load(work / name / "model-last").get_pipe("chem_ner").model
 
 
@@ -66,3 +67,28 @@ def test_transfer_keeps_the_encoder_and_resets_the_output_layer(work):
         for a, b in zip(first.encoder.parameters(), second.encoder.parameters(), strict=True)
     )
     assert not second.tagger_layers.head.weight.equal(first.tagger_layers.head.weight)
+
+
+def test_averaging_takes_the_mean_of_every_weight(work):
+    from chemid_spacy.training.average import average
+
+    other = run(work, "other", 2, {"paths.knowledge": str(work / "knowledge.npz")})
+    average(work / "mean", [work / "first/model-last", work / "other/model-last"])
+    first, mean = (
+        spacy.load(work / name).get_pipe("chem_ner").model for name in ("first/model-last", "mean")
+    )
+    for part in ("encoder", "tagger_layers"):
+        weights = (getattr(network, part).parameters() for network in (first, other, mean))
+        assert all(((a + b) / 2).allclose(c) for a, b, c in zip(*weights, strict=True))
+
+
+def test_the_papers_config_trains_a_stock_encoder_that_can_join_an_ensemble(work, blank):
+    settings = {"paths.knowledge": str(work / "knowledge.npz"), "components.chem_ner.window": 128}
+    settings |= {"components.chem_ner.stride": 96, "training.optimizer.learn_rate": 0.003}
+    network = run(work, "paper", 150, settings, CONFIG.with_name("paper.cfg"))
+    assert not network.tagger_layers.features.weight.any()
+    assert not network.tagger_layers.long_form.weight.any()
+    ensemble = blank.create_pipe("chem_ensemble")
+    ensemble.add_member(work / "paper/model-last")
+    loaded = blank.create_pipe("chem_ensemble").from_bytes(ensemble.to_bytes())
+    assert [e.text for e in loaded(blank("Runners took aspirin.")).ents] == ["aspirin"]
