@@ -136,6 +136,7 @@ def _is_short_form(text: str) -> bool:
     )
 
 
+@lru_cache(maxsize=1 << 12)
 def is_acronym(text: str) -> bool:
     capitals = sum(char.isupper() for char in text)
     return _is_short_form(text) and (

@@ -82,9 +82,7 @@ class Gazetteer:
     def match(self, words: Words) -> Matches:
         """Find every name. Punctuation is ignored unless it ends a clause."""
         places = np.flatnonzero(words.are_alphanumeric)
-        hashes = np.array(
-            [_word_hash(words.texts[i], self.case_sensitive) for i in places.tolist()], np.uint64
-        )
+        hashes = words.mapped(lambda word: _word_hash(word, self.case_sensitive), np.uint64)[places]
         clauses = _clause_numbers(words)[places]
         found = [np.empty((3, 0), dtype=np.int64)]
         firsts = np.arange(len(places) if len(self.hashes) else 0)
@@ -110,12 +108,12 @@ class Gazetteer:
 
 def _clause_numbers(words: Words) -> NDArray[np.int64]:
     begins = words.gaps == NEW_PASSAGE
-    is_mark = np.fromiter(map(_CLAUSE_MARKS.__contains__, words.texts), bool, len(words))
+    is_mark = words.mapped(_CLAUSE_MARKS.__contains__, bool)
     begins[1:] |= is_mark[:-1] & (words.gaps[1:] != GLUED)
     return np.cumsum(begins)
 
 
-@lru_cache(maxsize=1 << 17)
+@lru_cache(maxsize=1 << 15)
 def _word_hash(word: str, case_sensitive: bool) -> int:
     if not case_sensitive:
         key = fold_word(word)

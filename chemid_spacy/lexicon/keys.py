@@ -19,7 +19,7 @@ _PARTS = re.compile(r"\d+'*|[^\W\d]+")
 _GREEK = frozenset("alpha beta gamma delta epsilon kappa omega".split())
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 14)
 def name_key(name: str) -> str:
     """Ignore case, punctuation, spacing, a plural, British spelling and how Greek is written."""
     folded = fold_letters(_singular(name)).replace("_", " ")
@@ -60,10 +60,11 @@ def numbers_in(key: str) -> list[str]:
 
 
 def _singular(name: str) -> str:
-    return _PLURAL.sub("", plain(name).strip())
+    name = plain(name).strip()
+    return _PLURAL.sub("", name) if name.endswith(("s", "S")) else name
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(maxsize=1 << 12)
 def _stem_and_marks(name: str) -> tuple[str, frozenset[str]]:
     parts = _PARTS.findall(fold_letters(_singular(name)))
     marks = frozenset(p for p in parts if len(p) == 1 or p[0].isdigit() or p in _GREEK)

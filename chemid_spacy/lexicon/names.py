@@ -1,8 +1,9 @@
 """A table of names, searched by key or by similar spelling."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 from zlib import crc32
 
@@ -14,6 +15,8 @@ from chemid_spacy.lexicon.keys import name_key, same_symbols
 from chemid_spacy.lexicon.spelling import uninverted
 from chemid_spacy.lexicon.strings import Strings
 from chemid_spacy.lexicon.trigrams import TrigramIndex
+
+_BLOCK = 32
 
 
 class Name(NamedTuple):
@@ -59,13 +62,13 @@ class NameTable:
     def matching(self, name: str) -> list[Name]:
         """The rows that spell this name."""
         key = name_key(name)
-        code = np.uint32(_hash(key))
-        rows = self.hashed_rows[
-            self.hashes.searchsorted(code) : self.hashes.searchsorted(code, "right")
-        ]
+        code = _hash(key)
+        first = end = int(self.hashes.searchsorted(np.uint32(code)))
+        while end < len(self.hashes) and self.hashes.item(end) == code:
+            end += 1
         return [
             row
-            for row in map(self.row, rows.tolist())
+            for row in map(self.row, self.hashed_rows[first:end].tolist())
             if key and key_of(row.text) == key and same_symbols(name, uninverted(row.text))
         ]
 
@@ -73,14 +76,22 @@ class NameTable:
         return [self.row(row) for row in self.trigrams.nearest(name_key(name), count)]
 
     def number_of(self, kb_id: str) -> int | None:
-        number = bisect_left(self.kb_ids, kb_id)
+        block = bisect_right(self._signposts, kb_id) * _BLOCK
+        number = bisect_left(
+            self.kb_ids, kb_id, max(block - _BLOCK, 0), min(block, len(self.kb_ids))
+        )
         return number if number < len(self.kb_ids) and self.kb_ids[number] == kb_id else None
+
+    @cached_property
+    def _signposts(self) -> list[str]:
+        """The first id of each block, in a list, which is far quicker to search."""
+        return [self.kb_ids[number] for number in range(0, len(self.kb_ids), _BLOCK)]
 
     def rows_of(self, number: int) -> range:
         return range(*self.owners.searchsorted(np.array([number, number + 1], np.uint32)).tolist())
 
     def row(self, row: int) -> Name:
-        return Name(self.texts[row], self.kb_ids[int(self.owners[row])], float(self.weights[row]))
+        return Name(self.texts[row], self.kb_ids[self.owners.item(row)], self.weights.item(row))
 
     def to_files(self, stem: str) -> dict[str, bytes]:
         arrays = {

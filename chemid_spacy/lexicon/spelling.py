@@ -38,8 +38,12 @@ def plain(text: str) -> str:
 
 def fold_letters(text: str) -> str:
     """Also ignore case, British spelling and how a Greek letter is written."""
-    folded = plain(text).lower().translate(_GREEK_NAMES)
-    return _BRITISH.sub(lambda match: _AMERICAN[match[0]], folded)
+    folded = text.lower() if text.isascii() else plain(text).lower().translate(_GREEK_NAMES)
+    return _BRITISH.sub(_american, folded)
+
+
+def _american(british: re.Match[str]) -> str:
+    return _AMERICAN[british[0]]
 
 
 def fold_word(word: str) -> str:

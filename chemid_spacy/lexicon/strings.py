@@ -23,7 +23,7 @@ class Strings:
         return len(self.offsets) - 1
 
     def __getitem__(self, index: int) -> str:
-        return self.data[self.offsets[index] : self.offsets[index + 1]].decode()
+        return self.data[self.offsets.item(index) : self.offsets.item(index + 1)].decode()
 
     def to_arrays(self, name: str) -> Arrays:
         return {name: np.frombuffer(self.data, np.uint8), f"{name}_offsets": self.offsets}

@@ -1,7 +1,8 @@
 """Find the names that share a query's rare letter triples."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +12,7 @@ from chemid_spacy.lexicon.arrays import Arrays
 _ALPHABET = b"abcdefghijklmnopqrstuvwxyz0123456789_'"
 _BASE = len(_ALPHABET) + 2
 N_TRIGRAMS = _BASE**3
+_TRIGRAM_BITS = N_TRIGRAMS.bit_length()
 # 0 pads a key at both ends; the last code stands for any other character.
 _CODES = np.full(256, _BASE - 1, dtype=np.int64)
 _CODES[[0, *_ALPHABET]] = np.arange(_BASE - 1)
@@ -27,8 +29,22 @@ def trigrams_of(keys: Sequence[str]) -> tuple[Ints, Ints]:
     centres = np.flatnonzero(codes)
     owners = np.cumsum(codes == 0)[centres] - 1
     trigrams = (codes[centres - 1] * _BASE + codes[centres]) * _BASE + codes[centres + 1]
-    owners, trigrams = np.divmod(np.unique(owners * N_TRIGRAMS + trigrams), N_TRIGRAMS)
+    pairs = np.sort(owners * N_TRIGRAMS + trigrams)
+    owners, trigrams = np.divmod(pairs[_are_new(pairs)], N_TRIGRAMS)
     return trigrams, owners
+
+
+# One query is compared with several sets of names in turn.
+@lru_cache(maxsize=4)
+def _own_trigrams(key: str) -> Ints:
+    return trigrams_of([key])[0]
+
+
+def _are_new(ordered: Ints) -> NDArray[np.bool_]:
+    """On sorted values this is several times as fast as `np.unique`."""
+    are_new = np.ones(len(ordered), dtype=bool)
+    np.not_equal(ordered[1:], ordered[:-1], out=are_new[1:])
+    return are_new
 
 
 @dataclass(frozen=True)
@@ -59,12 +75,16 @@ class TrigramIndex:
 
     def nearest(self, key: str, count: int) -> list[int]:
         """The keys with the highest TF-IDF cosine, as estimated from their listed trigrams."""
-        trigrams, _ = trigrams_of([key])
+        trigrams = _own_trigrams(key)
         lists = [self.postings[self.starts[t] : self.starts[t + 1]] for t in trigrams.tolist()]
         if not any(map(len, lists)):
             return []
-        rows, places = np.unique(np.concatenate(lists), return_inverse=True)
-        shared = np.bincount(places, np.repeat(self.weights[trigrams], list(map(len, lists))))
+        # Each posting carries its trigram in its low bits, so one plain sort groups them by key.
+        pairs = np.concatenate(lists).astype(np.int64) << _TRIGRAM_BITS
+        pairs = np.sort(pairs | np.repeat(trigrams, list(map(len, lists))))
+        are_new = _are_new(pairs >> _TRIGRAM_BITS)
+        rows = pairs[are_new] >> _TRIGRAM_BITS
+        shared = np.bincount(np.cumsum(are_new) - 1, self.weights[pairs % (1 << _TRIGRAM_BITS)])
         totals = self.total_weights[rows].astype(np.float64)
         overlap = np.minimum(
             shared / self.listed_weights[rows] * totals, self.weights[trigrams].sum()
@@ -79,13 +99,25 @@ class TrigramIndex:
 
         Their geometric mean is the TF-IDF cosine.
         """
-        trigrams, owners = trigrams_of([key, *others])
-        is_own = np.zeros(N_TRIGRAMS, dtype=bool)
-        is_own[trigrams[owners == 0]] = True
+        return self.comparer(others)(key)
+
+    def comparer(self, others: Sequence[str]) -> Callable[[str], NDArray[np.float64]]:
+        """`overlaps`, for many keys against the same others."""
+        trigrams, owners = trigrams_of(others)
         weights = self.weights[trigrams]
-        shared = np.bincount(owners, weights * is_own[trigrams], 1 + len(others))[1:]
-        totals = np.bincount(owners, weights, 1 + len(others)).clip(1)
-        return np.column_stack([shared / totals[0], shared / totals[1:]])
+        totals = np.maximum(np.bincount(owners, weights, len(others)), 1)
+
+        def overlaps(key: str) -> NDArray[np.float64]:
+            is_own, own_total = self._marked(key)
+            shared = np.bincount(owners, weights * is_own[trigrams], len(others))
+            return np.column_stack([shared / own_total, shared / totals])
+
+        return overlaps
+
+    def _marked(self, key: str) -> tuple[NDArray[np.bool_], float]:
+        is_own, own = np.zeros(N_TRIGRAMS, dtype=bool), _own_trigrams(key)
+        is_own[own] = True
+        return is_own, max(sum(self.weights[own].tolist()), 1)
 
     def to_arrays(self) -> Arrays:
         return {field.name: getattr(self, field.name) for field in fields(self)}

@@ -2,12 +2,13 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 # What stands before a word.
 GLUED, SPACED, NEW_PASSAGE = 0, 1, 2
@@ -18,7 +19,7 @@ _LETTER = rf"[^\W_{_DIGIT}{_GREEK}]"
 # Combining accents, soft hyphens and word joiners sit inside a word.
 _JOINER = r"[\u0300-\u036f\u00ad\u2060]"
 _WORD = rf"{_LETTER}+(?:{_JOINER}+{_LETTER}*)*|[{_DIGIT}]+|[{_GREEK}]+|\S"
-_GAP_AND_WORD = re.compile(rf"(\s*)({_WORD})")
+_AROUND_WORD = re.compile(rf"(?=\S)({_WORD})")
 
 word_texts = re.compile(_WORD).findall
 
@@ -37,8 +38,19 @@ class Words:
         return len(self.texts)
 
     @cached_property
-    def are_alphanumeric(self) -> list[bool]:
-        return [text[0].isalnum() for text in self.texts]
+    def _distinct(self) -> tuple[dict[str, int], NDArray[np.int64]]:
+        """A number for each spelling, and each word's number."""
+        numbers = {text: number for number, text in enumerate(dict.fromkeys(self.texts))}
+        return numbers, np.fromiter(map(numbers.__getitem__, self.texts), np.int64, len(self))
+
+    def mapped(self, describe: Callable[[str], Any], dtype: DTypeLike) -> NDArray[Any]:
+        """What `describe` says of each word, asked once for each spelling."""
+        numbers, by_word = self._distinct
+        return np.array(list(map(describe, numbers)), dtype)[by_word]
+
+    @cached_property
+    def are_alphanumeric(self) -> NDArray[np.bool_]:
+        return self.mapped(lambda text: text[0].isalnum(), bool)
 
     def covering(self, start: int, end: int) -> tuple[int, int]:
         """The range of words that overlap a character range."""
@@ -53,8 +65,8 @@ class Words:
         wanted, lengths = set(phrases), defaultdict(list)
         for word, length in sorted({(phrase[0], len(phrase)) for phrase in wanted}):
             lengths[word].append(length)
-        for first, text in enumerate(self.texts):
-            for length in lengths.get(text, ()):
+        for first in np.flatnonzero(self.mapped(lengths.__contains__, bool)).tolist():
+            for length in lengths[self.texts[first]]:
                 phrase = tuple(self.texts[first : first + length])
                 if len(phrase) == length and phrase in wanted:
                     if length == 1 or NEW_PASSAGE not in self.gaps[first + 1 : first + length]:
@@ -64,14 +76,11 @@ class Words:
 # Several components split the same article in turn.
 @lru_cache(maxsize=1)
 def split_words(text: str) -> Words:
-    # Trailing whitespace would be rescanned from each of its characters.
-    pairs = _GAP_AND_WORD.findall(text.rstrip())
-    texts = [word for _, word in pairs]
-    lengths = np.array([len(word) for word in texts], dtype=np.int64)
-    ends = np.cumsum(np.array([len(gap) for gap, _ in pairs], dtype=np.int64) + lengths)
-    gaps = np.array([gap_kind(gap) for gap, _ in pairs], dtype=np.int64)
+    parts = _AROUND_WORD.split(text)[:-1]
+    edges = np.cumsum(np.fromiter(map(len, parts), np.int64, len(parts)))
+    gaps = np.fromiter(map(gap_kind, parts[::2]), np.int64, len(parts) // 2)
     gaps[:1] = NEW_PASSAGE
-    return Words(text, texts, ends - lengths, ends, gaps)
+    return Words(text, parts[1::2], edges[::2].copy(), edges[1::2].copy(), gaps)
 
 
 @lru_cache(maxsize=256)

@@ -23,6 +23,7 @@ _EVIDENCE = (
     *("class_votes", "article_spelling", "apposed", "abbreviated", "first_letter"),
     *("meaning_option", "uncurated"),
 )
+_NO_EVIDENCE = dict.fromkeys(_EVIDENCE, 0.0)
 # ... then 9 on its closest name, 5 on the concept and 9 on the query.
 N_FEATURES = len(_EVIDENCE) + 9 + 5 + 9
 
@@ -56,6 +57,7 @@ class CandidateFinder:
         self._context = context
         names = sorted(linked, key=lambda name: (-context.counts[name], name))
         self._linked = {n: linked[n] for n in names[:_MAX_ARTICLE_NAMES] if linked[n] != NIL}
+        self._to_linked = self._trigrams.comparer([name_key(name) for name in self._linked])
         self._uses: dict[str, int] = defaultdict(int)
         for name, kb_id in linked.items():
             self._uses[kb_id] += context.counts[name]
@@ -82,7 +84,8 @@ class CandidateFinder:
         lexicon = self._dictionary.lexicon
         for table, reason in ((lexicon.names, "listed"), (self._dictionary.aliases, "alias")):
             rows = table.similar(query, _RETRIEVED if reason == "listed" else _KEPT)
-            cosines = self._cosines(query, [key_of(row.text) for row in rows])
+            keys = [key_of(row.text) for row in rows]
+            cosines = _cosines(self._trigrams.overlaps(name_key(query), keys))
             ranked = sorted(zip(cosines, rows, strict=True), key=lambda pair: -pair[0])
             for cosine, row in ranked[:_KEPT]:
                 # A sibling is another chemical, though it is evidence for the class.
@@ -154,8 +157,8 @@ class CandidateFinder:
 
     def _from_article(self, name: str, query: str) -> Iterator[Proposal]:
         others = [other for other in self._linked if other != name]
-        cosines = self._cosines(name, [name_key(other) for other in others])
-        closest = sorted(zip(cosines, others, strict=True), key=lambda pair: -pair[0])
+        cosines = zip(_cosines(self._to_linked(name_key(name))), self._linked, strict=True)
+        closest = sorted((pair for pair in cosines if pair[1] != name), key=lambda pair: -pair[0])
         for cosine, other in closest[:_FROM_ARTICLE]:
             if not are_siblings(name, other) or not self._dictionary.lexicon.names.matching(other):
                 yield self._linked[other], other, {"article_spelling": cosine}
@@ -169,9 +172,6 @@ class CandidateFinder:
             for other in others:
                 if fit := abbreviates(query, other):
                     yield self._linked[other], other, {"abbreviated": fit, "first_letter": 1.0}
-
-    def _cosines(self, query: str, keys: list[str]) -> list[float]:
-        return np.sqrt(self._trigrams.overlaps(name_key(query), keys).prod(axis=1)).tolist()
 
     def _describe(
         self,
@@ -219,6 +219,10 @@ class CandidateFinder:
                 kb_id in self._uses,
                 math.log1p(self._uses.get(kb_id, 0)) / 3,
             ]
-            why = [reasons.get(reason, 0.0) for reason in _EVIDENCE]
+            why = (_NO_EVIDENCE | reasons).values()
             rows.append([*why, *about_name, *about_concept, *about_query])
         return Candidates(query_key, list(evidence), keys, np.array(rows, dtype=np.float32))
+
+
+def _cosines(overlaps: NDArray[np.float64]) -> list[float]:
+    return np.sqrt(overlaps.prod(axis=1)).tolist()

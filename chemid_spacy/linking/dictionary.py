@@ -17,7 +17,7 @@ from chemid_spacy.linking.variants import split_isotope, variants
 ALIAS, LISTED, AGREED, VARIANT, LABELLED = "alias", "listed", "agreed", "variant", "labelled"
 UNCURATED_NAME = "uncurated"
 _SAME_LETTERS, _SAME_KEY, _OTHER_NUMBER = 0.9, 0.7, 0.2
-_MAX_REMEMBERED = 10_000
+_MAX_REMEMBERED = 4000
 
 T = TypeVar("T")
 

@@ -83,10 +83,11 @@ class HybridLinker(StoredComponent):
             link = links[tidy(text[start:end])].above(self.threshold)
             for token in entity:
                 token.ent_kb_id_ = link.kb_id
-            entity._.chem_name = names.get(link.kb_id)
-            entity._.link_score = link.score
-            entity._.link_stage = link.stage
-            entity._.kb_ents = list(link.candidates)
+            extensions = entity._
+            extensions.chem_name = names.get(link.kb_id)
+            extensions.link_score = link.score
+            extensions.link_stage = link.stage
+            extensions.kb_ents = list(link.candidates)
         return doc
 
     def link_names(self, names: Iterable[str]) -> list[dict[str, Any]]:

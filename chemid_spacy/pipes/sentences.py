@@ -11,7 +11,8 @@ from chemid_spacy.lexicon.words import NEW_PASSAGE, gap_kind
 from chemid_spacy.pipes.entities import set_sentence_starts
 from chemid_spacy.pipes.text import text_of
 
-_GAP = re.compile(r"\s+")
+# One space after a letter ends no sentence, and most gaps are that.
+_GAP = re.compile(r"\s(?<![a-zA-Z,] (?=\S))\s*")
 # A full stop, with the quotes, brackets or citation numbers that may follow it.
 _SENTENCE_END = re.compile(r"([^\s(\[]*?)[.!?](?:[\"'”’)\]]*|(?<=[a-z)]\.)\[?\d[\d,–-]*\]?)$")
 _ABBREVIATIONS = frozenset(
@@ -32,11 +33,10 @@ def chem_sentencizer(doc: Doc) -> Doc:
 
 
 def _sentence_starts(text: str) -> Iterator[int]:
-    previous = 0
     for gap in _GAP.finditer(text):
         start, end = gap.span()
-        before, previous = text[max(previous, start - _LOOK_AROUND) : start], end
-        if before and end < len(text):
+        if start and end < len(text):
+            before = text[max(start - _LOOK_AROUND, 0) : start].rsplit(maxsplit=1)[-1]
             if gap_kind(gap[0]) == NEW_PASSAGE or _ends_sentence(before, text, end):
                 yield end
 

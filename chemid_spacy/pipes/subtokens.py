@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import repeat
 
 from spacy.language import Language
 from spacy.tokens import Doc
@@ -27,6 +28,8 @@ _TOKENS = tuple(
     )
 )
 _NEEDS_EVIDENCE = _TOKENS[-2:]
+# Where one of them may begin. This spares each a pass over the whole text.
+_OPENING = re.compile(r"[A-Z](?<![^\W_].)(?=[a-z]{2}[-‐]?\d|[A-Z]|[a-z]+[A-Z])")
 
 
 @Language.component("subtoken_chem", assigns=["doc.ents"], retokenizes=True)
@@ -51,9 +54,13 @@ def subtoken_chem(doc: Doc) -> Doc:
 
 def _tokens(text: str, known: set[str]) -> Iterator[re.Match[str]]:
     """A brand or a substrate counts only if the tagger took it for a chemical somewhere."""
-    reached = set()
+    reached, starts = set(), [opening.start() for opening in _OPENING.finditer(text)]
     for pattern in _TOKENS:
-        for token in pattern.finditer(text):
+        end = 0
+        for token in filter(None, map(pattern.match, repeat(text), starts)):
+            if token.start() < end:
+                continue
+            end = token.end()
             is_supported = pattern not in _NEEDS_EVIDENCE or {token[0], token[1]} & known
             if is_supported and token.start() not in reached:
                 reached.add(token.start())

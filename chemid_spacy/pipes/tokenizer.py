@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Self
 
+import numpy as np
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.util import registry
@@ -20,20 +21,20 @@ class ChemTokenizer:
 
     def __call__(self, text: str) -> Doc:
         words = split_words(text)
-        tokens: list[str] = []
-        spaces: list[bool] = []
-        position = 0
-        for word, start in zip(
-            [*words.texts, ""], [*words.starts.tolist(), len(text)], strict=True
-        ):
-            if tokens and position < start and text[position] == " ":
-                spaces[-1] = True
-                position += 1
-            for token in (text[position:start], word):
-                if token:
-                    tokens.append(token)
-                    spaces.append(False)
-            position = start + len(word)
+        if not len(words):
+            return Doc(self.vocab, words=[text] if text else [], spaces=[False] * bool(text))
+        # A word owns one space after it. Any other whitespace is a token of its own.
+        ends, nexts = words.ends.tolist(), np.append(words.starts[1:], len(text))
+        owns_space = np.array([text.startswith(" ", end) for end in ends])
+        rests = words.ends + owns_space
+        tokens = [text[: words.starts[0]]] if words.starts[0] else []
+        spaces, done = [False] * len(tokens), 0
+        for index in np.flatnonzero(rests < nexts).tolist():
+            tokens += [*words.texts[done : index + 1], text[rests[index] : nexts[index]]]
+            spaces += [*owns_space[done : index + 1].tolist(), False]
+            done = index + 1
+        tokens += words.texts[done:]
+        spaces += owns_space[done:].tolist()
         return Doc(self.vocab, words=tokens, spaces=spaces)
 
     # spaCy saves every tokenizer; this one has no state.

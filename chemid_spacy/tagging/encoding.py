@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
+from operator import add
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,7 +26,7 @@ N_COLUMNS = CONTINUES + len(FEATURE_SIZES)
 
 _MAX_WORD_PIECES = 16
 _MAX_WORD_LETTERS = 80
-_MAX_CACHED_WORDS = 100_000
+_MAX_CACHED_WORDS = 20_000
 
 
 @dataclass(frozen=True)
@@ -57,15 +59,14 @@ class Encoder:
     def encode(self, text: str) -> Encoding:
         words = split_words(text)
         word_rows, heads = features.word_features(words, find_definitions(text), self.knowledge)
-        pieces = [
-            self._pieces(word if gap == GLUED else f" {word}")
-            for word, gap in zip(words.texts, words.gaps.tolist(), strict=True)
-        ]
-        counts = np.array([len(ids) for ids in pieces], dtype=np.int64)
+        spelled = list(map(add, np.where(words.gaps == GLUED, "", " ").tolist(), words.texts))
+        known = {word: self._pieces(word) for word in set(spelled)}
+        pieces = list(map(known.__getitem__, spelled))
+        counts = np.fromiter(map(len, pieces), np.int64, len(pieces))
         owners = np.repeat(np.arange(len(words)), counts)
         ends = np.cumsum(counts)
         rows = np.empty((len(owners), N_COLUMNS), dtype=np.int32)
-        rows[:, PIECE] = [piece for ids in pieces for piece in ids]
+        rows[:, PIECE] = np.fromiter(chain.from_iterable(pieces), np.int32, len(owners))
         rows[:, LONG_FORM_PIECE] = np.where(heads < 0, 0, rows[ends[heads] - 1, PIECE])[owners]
         rows[:, CONTINUES] = 1
         rows[ends - counts, CONTINUES] = 0

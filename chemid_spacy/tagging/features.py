@@ -56,9 +56,8 @@ def word_features(
 ) -> tuple[Rows, NDArray[np.int64]]:
     """A row for each word, and for short forms the index of their long form's last word."""
     rows = np.zeros((len(words), len(COLUMN_SIZES)), dtype=np.int32)
-    numbers = {text: number for number, text in enumerate(dict.fromkeys(words.texts))}
-    spellings = np.array([_spelling(text, knowledge) for text in numbers]).reshape(-1, 3)
-    rows[:, : LIKENESS + 1] = spellings[[numbers[text] for text in words.texts]]
+    spellings = words.mapped(lambda text: _spelling(text, knowledge), np.int32)
+    rows[:, : LIKENESS + 1] = spellings.reshape(-1, 3)
     rows[:, SHAPE] += 1 + _N_SHAPES * (words.gaps != GLUED)
 
     names, symbols = knowledge.names.match(words), knowledge.symbols.match(words)
@@ -125,7 +124,7 @@ def _places(length: int) -> NDArray[np.int64]:
     return np.array([0] if length == 1 else [1, *[2] * (length - 2), 3])
 
 
-@lru_cache(maxsize=1 << 15)
+@lru_cache(maxsize=1 << 14)
 def _spelling(word: str, knowledge: Knowledge) -> tuple[int, int, int]:
     """The SHAPE, FORMULA and LIKENESS of a word."""
     likeness = likeness_grade(fold_word(word), knowledge.likeness)
