@@ -16,10 +16,13 @@ vars:
   teacher_steps: 1520
   finetune_steps: 3600
   finish_steps: 2400
+  ablation_config: configs/tagger.cfg
   ablation_steps: 400
   other_encoders: sentence-transformers/all-MiniLM-L12-v2,distilbert/distilroberta-base
   # fine-tune-only, transfer-only or both.
   members: both
+  # The taggers that `analyse` adds to its tables. It analyses the last in full.
+  stages: training/teacher/model-last training/finetune/model-last
   paper_encoder: microsoft/BiomedNLP-BiomedBERT-base-uncased-abstract-fulltext
   paper_linker_encoder: cambridgeltl/SapBERT-from-PubMedBERT-fulltext
   paper_steps: 3000
@@ -61,7 +64,7 @@ workflows:
     - export
     - linker
     - assemble
-    - evaluate
+    - evaluate-quick
     - wheel
   # These go on from `all` or `quick`.
   experiments: [ablate, ensemble, analyse]
@@ -81,7 +84,7 @@ commands:
     help: Get the corpora and the tables of names.
     script:
       - python -m chemid_spacy.training get_assets "${vars.data}" assets --sources "${vars.sources}"
-    outputs: [assets/nlm-chem, assets/bc5cdr, assets/drugprot, assets/lexicon]
+    outputs: [assets/nlm-chem, assets/bc5cdr, assets/drugprot, assets/chemdner, assets/lexicon]
 
   - name: knowledge
     help: Build the tables of names that the tagger reads as features.
@@ -101,7 +104,6 @@ commands:
     help: Convert the corpora to DocBin, and list the mentions that cannot be aligned.
     script:
       - python -m chemid_spacy.training convert assets corpus/docs
-    # The whole folder, since CHEMDNER may or may not be in it.
     deps: [assets]
     outputs: [corpus/docs]
 
@@ -113,6 +115,8 @@ commands:
         "--ctd=${vars.ctd}"
     deps: [assets/nlm-chem, corpus/lexicon]
     outputs: [corpus/nlm-chem-syn.spacy]
+    # The CTD file may be absent, so it cannot be a dependency. Equal copies rerun nothing.
+    no_skip: true
 
   - name: sources
     help: Put together the corpora to pretrain on.
@@ -194,7 +198,7 @@ commands:
       - >-
         python -m chemid_spacy.training replace_names assets corpus/lexicon
         corpus/nlm-chem-all-syn.spacy --with-dev --seed 1 "--ctd=${vars.ctd}"
-    deps: [assets/nlm-chem, corpus/docs, corpus/lexicon]
+    deps: [assets/nlm-chem, corpus/docs, corpus/lexicon, corpus/nlm-chem-syn.spacy]
     outputs: [corpus/nlm-chem-all.spacy, corpus/nlm-chem-all-syn.spacy]
 
   - name: finish-1
@@ -268,8 +272,21 @@ commands:
     script:
       - >-
         python -m chemid_spacy.training evaluate en_chemid assets corpus/docs
-        benchmarks/results/accuracy.json --no-dev
-    deps: [en_chemid/config.cfg, en_chemid/chem_ner, en_chemid/hybrid_linker]
+        benchmarks/results/accuracy.json --no-dev --seen corpus/nlm-chem-all-syn.spacy
+        --seen corpus/sources.spacy --seen corpus/docs/abstracts-train.spacy
+        --seen corpus/abstracts-relabelled.spacy --seen corpus/nlm-chem-syn.spacy
+    deps: [en_chemid/config.cfg, en_chemid/chem_ner, en_chemid/hybrid_linker, assets, corpus/docs]
+    outputs: [benchmarks/results/accuracy.json]
+
+  - name: evaluate-quick
+    help: Score a pipeline that has not learned from the dev articles on those too.
+    script:
+      - >-
+        python -m chemid_spacy.training evaluate en_chemid assets corpus/docs
+        benchmarks/results/accuracy.json
+        --seen corpus/sources.spacy --seen corpus/docs/abstracts-train.spacy
+        --seen corpus/abstracts-relabelled.spacy --seen corpus/nlm-chem-syn.spacy
+    deps: [en_chemid/config.cfg, en_chemid/chem_ner, en_chemid/hybrid_linker, assets, corpus/docs]
     outputs: [benchmarks/results/accuracy.json]
 
   # `spacy package` would build another en_chemid, without the components' code.
@@ -283,10 +300,10 @@ commands:
     help: Train a tagger on a short schedule for each seed, source and encoder.
     script:
       - >-
-        python -m chemid_spacy.training ablate configs/tagger.cfg corpus training/ablations
+        python -m chemid_spacy.training ablate ${vars.ablation_config} corpus training/ablations
         "${vars.encoder}" "--other-encoders=${vars.other_encoders}" --steps ${vars.ablation_steps}
         --gpu ${vars.gpu}
-    deps: [configs/tagger.cfg, corpus/docs, corpus/knowledge.npz, corpus/nlm-chem-syn.spacy]
+    deps: [configs, corpus/docs, corpus/knowledge.npz, corpus/nlm-chem-syn.spacy]
     outputs: [training/ablations]
 
   - name: ensemble
@@ -303,13 +320,10 @@ commands:
     script:
       - >-
         python -m chemid_spacy.training analyse assets corpus/docs training/ablations
-        training/hybrid_linker benchmarks/results/analyses training/teacher training/finetune
-    deps:
-      - training/ablations
-      - training/hybrid_linker
-      - training/teacher/model-last
-      - training/finetune/model-last
+        training/hybrid_linker benchmarks/results/analyses ${vars.stages}
+    deps: [training/ablations, training/hybrid_linker]
     outputs: [benchmarks/results/analyses]
+    no_skip: true
 
   - name: paper-tagger
     help: Train the paper's tagger, with its settings.
@@ -347,7 +361,7 @@ commands:
       - >-
         python -m chemid_spacy.training evaluate training/paper/pipeline assets corpus/docs
         training/paper/accuracy.json --gpu ${vars.gpu}
-    deps: [training/paper/pipeline]
+    deps: [training/paper/pipeline, assets, corpus/docs]
     outputs: [training/paper/accuracy.json]
 
   - name: smoke-setup
@@ -363,4 +377,5 @@ commands:
       - python -m spacy project run experiments training/smoke --vars.gpu ${vars.gpu}
       - python -m spacy project run paper training/smoke --vars.gpu ${vars.gpu}
       - python -m spacy project run export training/smoke
+      - python -m spacy project run evaluate-quick training/smoke
     no_skip: true

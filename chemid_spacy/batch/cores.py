@@ -1,6 +1,7 @@
 """Share the machine's cores between workers."""
 
 import os
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from threadpoolctl import threadpool_limits
@@ -25,11 +26,30 @@ def worker_count(asked: int | None, cores: int) -> int:
 
 def limit_threads(nlp: "Language", threads: int) -> None:
     """Call it in a worker before its first article, which opens the ONNX session."""
-    from chemid_spacy.pipes.ensemble import taggers_of
     from chemid_spacy.tagging.onnx_network import OnnxShim
 
     os.environ["TOKENIZERS_PARALLELISM"] = "false"
     threadpool_limits(threads)
-    for tagger in taggers_of(nlp):
-        if isinstance(shim := tagger.model.shims[0], OnnxShim):
+    for shim in _shims(nlp):
+        if isinstance(shim, OnnxShim):
             shim.threads = min(shim.threads or threads, threads)
+
+
+def runs_torch(nlp: "Language") -> bool:
+    from thinc.api import PyTorchShim
+
+    from chemid_spacy.linking.biosyn import BioSyn
+    from chemid_spacy.pipes.hybrid_linker import HybridLinker
+
+    rankers = (c.linker.ranker for _, c in nlp.components if isinstance(c, HybridLinker))
+    return any(isinstance(part, PyTorchShim | BioSyn) for part in (*_shims(nlp), *rankers))
+
+
+def _shims(nlp: "Language") -> Iterator[object]:
+    from thinc.api import Model
+
+    from chemid_spacy.pipes.ensemble import taggers_of
+
+    for component in [*taggers_of(nlp), *(component for _, component in nlp.components)]:
+        if isinstance(model := getattr(component, "model", None), Model):
+            yield from (shim for node in model.walk() for shim in node.shims)

@@ -13,7 +13,7 @@ from functools import partial
 from multiprocessing.connection import wait
 from typing import Any
 
-from chemid_spacy.batch.cores import limit_threads
+from chemid_spacy.batch.cores import limit_threads, runs_torch
 from chemid_spacy.batch.job import Result, Task, in_batches
 from chemid_spacy.batch.tagger import Tagger
 from chemid_spacy.formats.records import InputError
@@ -29,7 +29,8 @@ def worker_processes(
     tagger: Tagger, count: int, threads: int
 ) -> Iterator[Callable[[Iterable[Task]], Iterator[Result]]]:
     """Gives a function that tags tasks and yields their results in order."""
-    context: Any = multiprocessing.get_context(_START_METHOD)
+    # torch's OpenMP threads hang after a fork.
+    context: Any = multiprocessing.get_context("spawn" if runs_torch(tagger.nlp) else _START_METHOD)
     workers: dict[Any, Any] = {}
     try:
         for _ in range(count):

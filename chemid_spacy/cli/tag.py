@@ -57,7 +57,6 @@ def tag(
     vocabulary: Vocabularies = None,
     block_list: BlockLists = None,
     threshold: Threshold = None,
-    gpu: Annotated[bool, typer.Option("--gpu", help="Tag on the first CUDA GPU.")] = False,
     workers: Annotated[
         int | None,
         typer.Option(
@@ -88,6 +87,7 @@ def tag(
             metavar="HOST:PORT", help="Run on this Ray cluster.", rich_help_panel=_CORPORA
         ),
     ] = None,
+    gpu: Annotated[bool, typer.Option("--gpu", help="Tag on the first CUDA GPU.")] = False,
 ) -> None:
     """Tag the chemicals in files, folders or standard input."""
     skipped, ray = Skipped(), ray or ray_address is not None

@@ -21,7 +21,7 @@ def ablation_tables(
     """The first run is the standard. `seen` has each source, and NLM-Chem under the empty name."""
     standard = next(iter(runs))
     singles = {
-        _label(run): tagging.counts()
+        _label(run, standard): tagging.counts()
         for run, tagging in runs.items()
         if run.encoder == standard.encoder
     }
@@ -35,7 +35,7 @@ def ablation_tables(
     yield _transfer(runs, seen, folder)
     yield _comparison(
         "Encoders (Table 6)",
-        f"Each with the knowledge features, after {standard.steps} steps at the same rate.",
+        f"Each trained as the standard tagger is: {standard.steps} steps, at the same rate.",
         {
             run.encoder: tagging.counts()
             for run, tagging in runs.items()
@@ -44,8 +44,8 @@ def ablation_tables(
     )
 
 
-def _label(run: Run) -> str:
-    if not run.reads_features:
+def _label(run: Run, standard: Run) -> str:
+    if run.reads_features != standard.reads_features:
         return "linear head alone, no features"
     return f"+ {run.source}" if run.source else f"standard, seed {run.seed}"
 

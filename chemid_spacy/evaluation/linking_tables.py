@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from chemid_spacy.evaluation.bootstrap import f1, macro
 from chemid_spacy.evaluation.errors import linking_errors
-from chemid_spacy.evaluation.links import gold_context, linked, links_by_stage
+from chemid_spacy.evaluation.links import gold_context, links_by_stage, with_links
 from chemid_spacy.evaluation.scorer import by_article
 from chemid_spacy.evaluation.tables import Table, difference, error_table, scores, with_interval
 from chemid_spacy.formats.article import Article
@@ -16,7 +16,7 @@ _MEASURE = "strict_identifier"
 def headline_table(
     gold: Sequence[Article], tagged: Sequence[Article], linker: Linker, threshold: float
 ) -> Table:
-    predicted = [linked(a, linker.link(gold_context(a)), threshold) for a in tagged]
+    predicted = [with_links(a, linker.link(gold_context(a)), threshold) for a in tagged]
     spans, ids = by_article(gold, predicted), by_article(gold, predicted, _MEASURE)
     rows = [
         [name, *scores(counts)[:2], with_interval(f1, counts), with_interval(macro(f1), counts)]
@@ -32,7 +32,7 @@ def headline_table(
 
 def linking_tables(gold: Sequence[Article], linker: Linker, threshold: float) -> Iterator[Table]:
     predicted = {
-        stage: [linked(a, links, threshold) for a, links in zip(gold, found, strict=True)]
+        stage: [with_links(a, links, threshold) for a, links in zip(gold, found, strict=True)]
         for stage, found in links_by_stage([(article, linker) for article in gold]).items()
     }
     counts = {stage: by_article(gold, each, _MEASURE) for stage, each in predicted.items()}

@@ -17,14 +17,14 @@ def gold_context(article: Article) -> Context:
     return Context.of_article(article.text, spans, find_definitions(article.text))
 
 
-def linked(article: Article, links: Mapping[str, Link], threshold: float) -> Article:
+def with_links(article: Article, links: Mapping[str, Link], threshold: float) -> Article:
     return _with_ids(article, _kb_ids(links, threshold))
 
 
-def score_links(answers: Iterable[tuple[Article, Mapping[str, str]]]) -> dict[str, float]:
+def score_links(linked: Iterable[tuple[Article, Mapping[str, str]]]) -> dict[str, float]:
     """Each gold article comes with the `kb_id_` that was given to each of its tidied names."""
     gold, predicted = [], []
-    for article, kb_ids in answers:
+    for article, kb_ids in linked:
         gold.append(article)
         predicted.append(_with_ids(article, kb_ids))
     outcomes = [

@@ -45,6 +45,7 @@ def score_pipeline(
 def sweep_vote(nlp: Language, articles: Sequence[Article], pooling: bool) -> dict[str, float]:
     """Strict span F1 without the vote, and with it at each threshold."""
     tagging = Tagging.by(cast(ChemNer, nlp.get_pipe("chem_ner")), articles, pooling)
+    tagging = replace(tagging, min_length=nlp.get_pipe_config("doc_majority_vote")["min_length"])
     return {name: sum(counts, Counts()).as_dict()["f1"] for name, counts in tagging.sweep().items()}
 
 

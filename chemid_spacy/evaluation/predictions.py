@@ -26,6 +26,7 @@ class Tagging:
 
     gold: Sequence[Article]
     found: list[list[Found]]
+    min_length: int = _PAPER_MIN_LENGTH
 
     @classmethod
     def by(cls, tagger: ChemNer, gold: Sequence[Article], pooling: bool = False) -> "Tagging":
@@ -51,6 +52,6 @@ class Tagging:
         for article, found in zip(self.gold, self.found, strict=True):
             doc = tagged(tokenizer(article.text), found, article.text)
             if threshold is not None:
-                doc = MajorityVote("doc_majority_vote", threshold, _PAPER_MIN_LENGTH)(doc)
+                doc = MajorityVote("doc_majority_vote", threshold, self.min_length)(doc)
             articles.append(replace(article, mentions=mentions_of(subtoken_chem(doc))))
         return articles

@@ -23,6 +23,8 @@ class Run:
     seed: int = 0
     source: str = ""
     reads_features: bool = True
+    window: int = 128
+    stride: int = 96
 
     @property
     def name(self) -> str:
@@ -62,6 +64,7 @@ def ensemble_members(runs: list[Run], members: Members) -> list[Run]:
     return [run for run in alike if bool(run.source) == (members == Members.TRANSFER_ONLY)]
 
 
-def load_tagger(folder: Path) -> ChemNer:
-    """An exported tagger, with the component's default settings."""
-    return cast(ChemNer, spacy.blank("en").add_pipe("chem_ner")).from_disk(folder)
+def load_tagger(ablations: Path, run: Run) -> ChemNer:
+    settings = {"window": run.window, "stride": run.stride}
+    tagger = cast(ChemNer, spacy.blank("en").add_pipe("chem_ner", config=settings))
+    return tagger.from_disk(ablations / run.name / "chem_ner")

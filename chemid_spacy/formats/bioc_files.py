@@ -10,8 +10,8 @@ from chemid_spacy.formats.identifiers import parse_ids
 
 
 def read_annotated_bioc(path: Path) -> list[Article]:
-    """Read a BioC XML collection, gzipped or not, with its chemical annotations."""
-    with (gzip.open if path.suffix == ".gz" else open)(path, "rb") as file:
+    """Read a gzipped BioC XML collection with its chemical annotations."""
+    with gzip.open(path) as file:
         return [article_of(document) for document in biocxml.load(file).documents]
 
 

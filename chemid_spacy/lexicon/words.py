@@ -49,8 +49,8 @@ class Words:
         return np.array(list(map(describe, numbers)), dtype)[by_word]
 
     @cached_property
-    def are_alphanumeric(self) -> NDArray[np.bool_]:
-        return self.mapped(lambda text: text[0].isalnum(), bool)
+    def are_alphanumeric(self) -> list[bool]:
+        return self.mapped(lambda text: text[0].isalnum(), bool).tolist()
 
     def covering(self, start: int, end: int) -> tuple[int, int]:
         """The range of words that overlap a character range."""

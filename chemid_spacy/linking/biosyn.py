@@ -1,6 +1,5 @@
 """BioSyn (Sung et al. 2020), the neural stage of Kim et al.'s linker, with their CUI-less class."""
 
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -66,15 +65,15 @@ class BioSyn:
 
     def _ranking(self, found: Retrieved, nil_score: float) -> list[tuple[str, float]]:
         scores = np.append(found.dense + self.sparse_weight * found.sparse, nil_score)
-        odds = np.exp(scores - scores.max())
         kb_ids = [*(name.kb_id for name in found.names), NIL]
         order = np.argsort(-scores, kind="stable").tolist()
-        chances: dict[str, float] = defaultdict(float)
-        if len(found.names) in order[: self.nil_rank]:
-            chances[NIL] = 0.0
+        # A concept scores as its best name does.
+        odds: dict[str, float] = {}
         for place in order:
-            chances[kb_ids[place]] += float(odds[place] / odds.sum())
-        return list(chances.items())
+            odds.setdefault(kb_ids[place], float(np.exp(scores[place] - scores.max())))
+        first = [NIL] if len(found.names) in order[: self.nil_rank] else []
+        total = sum(odds.values())
+        return [(kb_id, odds[kb_id] / total) for kb_id in dict.fromkeys([*first, *odds])]
 
     def to_files(self) -> dict[str, bytes]:
         arrays: Arrays = {

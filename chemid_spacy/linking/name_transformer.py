@@ -2,7 +2,8 @@
 
 import io
 import shutil
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -33,7 +34,8 @@ class NameTransformer:
             raise ModuleNotFoundError(
                 f"BioSyn needs {error.name}: install en_chemid[train]"
             ) from error
-        return cls(AutoTokenizer.from_pretrained(name), AutoModel.from_pretrained(name))
+        with _no_progress_bars():
+            return cls(AutoTokenizer.from_pretrained(name), AutoModel.from_pretrained(name))
 
     def tensors(self, names: Sequence[str]) -> Any:
         """The output at each name's opening piece, as torch gives it."""
@@ -57,7 +59,7 @@ class NameTransformer:
         return vectors
 
     def to_bytes(self) -> bytes:
-        with TemporaryDirectory() as folder:
+        with TemporaryDirectory() as folder, _no_progress_bars():
             saved = Path(folder) / "encoder"
             self.tokenizer.save_pretrained(saved)
             self.model.save_pretrained(saved)
@@ -68,3 +70,16 @@ class NameTransformer:
         with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
             ZipFile(io.BytesIO(data)).extractall(folder)
             return cls.load(folder)
+
+
+@contextmanager
+def _no_progress_bars() -> Iterator[None]:
+    from transformers.utils import logging
+
+    were_enabled = logging.is_progress_bar_enabled()
+    logging.disable_progress_bar()
+    try:
+        yield
+    finally:
+        if were_enabled:
+            logging.enable_progress_bar()

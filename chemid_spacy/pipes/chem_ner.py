@@ -113,7 +113,7 @@ class ChemNer(StoredComponent):
             self.require_data()
             return
         if transfer_from:
-            self.from_disk(transfer_from)
+            self._transfer(transfer_from)
         elif knowledge:
             self.model.set_dim("nO", 1, force=True)
             self.model.initialize()
@@ -124,6 +124,14 @@ class ChemNer(StoredComponent):
             raise ValueError(f"{self.name}: initialize needs `knowledge` or `transfer_from`")
         self.labels = tuple(labels or [CHEMICAL])
         self.model.reset_head(count_tags(len(self.labels)))
+
+    def _transfer(self, folder: str) -> None:
+        """Loading also brings the saved network's settings, but the config's should hold."""
+        wanted = dict(self.model.attrs)
+        self.from_disk(folder)
+        if self.model.attrs["reads_features"] != wanted["reads_features"]:
+            raise ValueError(f"{self.name}: {folder} has another architecture than the config")
+        self.model.attrs["new_layer_rate"] = wanted["new_layer_rate"]
 
     def tagged_rows(self, text: str, spans: Iterable[tuple[int, int, str]]) -> Rows:
         """A text's rows, each ending in its gold tag, and then a passage break."""

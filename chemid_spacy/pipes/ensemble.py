@@ -2,12 +2,15 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 import spacy
 from spacy.language import Language
+from spacy.scorer import get_ner_prf
 from spacy.tokens import Doc
+from spacy.training import Example
 
 from chemid_spacy.pipes.chem_ner import ChemNer
 from chemid_spacy.pipes.entities import Found, tagged
@@ -21,6 +24,7 @@ _MEMBERS = "members.json"
 @Language.factory(
     "chem_ensemble",
     assigns=["doc.ents", "token.ent_iob", "token.ent_type", "span._.chem_confidence"],
+    default_score_weights={"ents_f": 1.0, "ents_p": 0.0, "ents_r": 0.0, "ents_per_type": None},
 )
 def make_ensemble(nlp: Language, name: str) -> "Ensemble":
     return Ensemble(name)
@@ -36,6 +40,10 @@ class Ensemble(StoredComponent):
         self.name = name
         self.members: list[ChemNer] = []
 
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(label for member in self.members for label in member.labels))
+
     def add_member(self, pipeline: str | Path | Language) -> None:
         """Add the taggers of a pipeline, which is loaded or has this name or folder."""
         taggers = taggers_of(pipeline if isinstance(pipeline, Language) else spacy.load(pipeline))
@@ -48,6 +56,9 @@ class Ensemble(StoredComponent):
             raise ValueError(f"{self.name} has no taggers: give it some with add_member")
         text = text_of(doc)
         return tagged(doc, majority([member.find(text) for member in self.members]), text)
+
+    def score(self, examples: Iterable[Example], **_: object) -> dict[str, Any]:
+        return get_ner_prf(examples)
 
     def _dump(self) -> dict[str, bytes]:
         settings = [

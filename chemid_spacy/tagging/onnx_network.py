@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable
 from typing import Any, NoReturn
+from weakref import WeakSet
 
 from thinc.api import Model, Shim
 
@@ -10,6 +11,13 @@ from chemid_spacy.tagging.features import Rows
 from chemid_spacy.tagging.windows import Floats
 
 INPUT_NAME = "rows"
+
+# A session's threads do not survive a fork, and closing it in the child would wait for them for
+# ever. So the child holds on to each one, even that of a pipeline which has been dropped.
+_open_sessions: WeakSet[Any] = WeakSet()
+_inherited_sessions: list[Any] = []
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=lambda: _inherited_sessions.extend(_open_sessions))
 
 
 class OnnxShim(Shim):
@@ -26,11 +34,10 @@ class OnnxShim(Shim):
     def predict(self, fwd_args: Rows) -> Floats:
         if self.on_gpu is not None:
             return self.on_gpu.predict(fwd_args)
-        # A session's threads do not survive a fork. The parent's session stays in the
-        # dict, because closing it in the child would wait for those threads.
         process = os.getpid()
         if process not in self._sessions:
             self._sessions[process] = self._open()
+            _open_sessions.add(self._sessions[process])
         return self._sessions[process].run(None, {INPUT_NAME: fwd_args})[0]
 
     def _open(self) -> Any:

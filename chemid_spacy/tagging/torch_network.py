@@ -8,7 +8,7 @@ from safetensors.torch import load, save
 from spacy_transformers.data_classes import HFObjects
 from spacy_transformers.layers.hf_wrapper import HFWrapper
 from spacy_transformers.layers.transformer_model import huggingface_from_pretrained
-from thinc.api import ArgsKwargs, Model, Optimizer, PyTorchShim
+from thinc.api import Model, Optimizer, PyTorchShim
 from torch import Tensor, nn
 
 from chemid_spacy.tagging.encoding import (
@@ -145,15 +145,12 @@ def _forward(network: Any, rows: Rows, is_train: bool) -> tuple[Floats, Callable
             embedded = network.tagger_layers.embed(columns, pieces)
         else:
             embedded = pieces(columns[..., PIECE])
-        if is_train:
-            embedded.retain_grad()  # thinc reads the gradient of every input.
-        inputs = ArgsKwargs((), {"inputs_embeds": embedded})
-        output, backprop_encoder = network.encoder_shim(inputs, is_train)
-    logits = network.tagger_layers.head(output.last_hidden_state.float())
+        # Not through thinc's shim, which would turn autocast off again on a GPU.
+        hidden = network.encoder.train(is_train)(inputs_embeds=embedded).last_hidden_state
+    logits = network.tagger_layers.head(hidden.float())
 
     def backprop(d_logits: Floats) -> None:
-        gradient = torch.as_tensor(d_logits, device=device)
-        backprop_encoder(ArgsKwargs((logits,), {"grad_tensors": gradient}))
+        logits.backward(torch.as_tensor(d_logits, device=device))
 
     return logits.detach().cpu().numpy(), backprop
 

@@ -2,12 +2,13 @@
 
 import shutil
 from collections.abc import Iterator
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
 import srsly
 from spacy.cli.train import train
+from spacy.util import load_config
 
 from chemid_spacy.evaluation.runs import INDEX_FILE, RUN_FILE, Run
 from chemid_spacy.training.export import export
@@ -15,6 +16,7 @@ from chemid_spacy.training.gather_sources import SYNONYMS, gather_sources, sourc
 
 _SEEDS = (0, 1, 2)
 _SCRAMBLING = 0.3
+_LINEAR = "chemid.LinearTagger.v1"
 
 
 def ablate(
@@ -28,8 +30,16 @@ def ablate(
 ) -> None:
     """Write each tagger to a folder in OUTPUT. One that is there, trained alike, is kept."""
     others = [name.strip() for name in other_encoders.split(",") if name.strip()]
+    tagger = load_config(config)["components"]["chem_ner"]
+    standard = Run(
+        encoder,
+        steps,
+        reads_features=tagger["model"]["@architectures"] != _LINEAR,
+        window=tagger["window"],
+        stride=tagger["stride"],
+    )
     finished = []
-    for run in dict.fromkeys(planned_runs(corpus, encoder, others, steps)):
+    for run in dict.fromkeys(_planned(standard, corpus, others)):
         folder = output / run.name
         if not (folder / RUN_FILE).exists() or Run.from_disk(folder) != run:
             print(f"Training {run.name}", flush=True)
@@ -41,21 +51,19 @@ def ablate(
         srsly.write_json(output / INDEX_FILE, finished)
 
 
-def planned_runs(corpus: Path, encoder: str, others: list[str], steps: int) -> Iterator[Run]:
-    yield from (Run(encoder, steps, seed=seed) for seed in _SEEDS)
+def _planned(standard: Run, corpus: Path, others: list[str]) -> Iterator[Run]:
+    yield from (replace(standard, seed=seed) for seed in _SEEDS)
     for source in ("bc5cdr", "drugprot", "chemdner", SYNONYMS):
         if source != "chemdner" or source_path(source, corpus / "docs").exists():
-            yield Run(encoder, steps, source=source)
-    yield Run(encoder, steps, reads_features=False)
-    yield from (Run(other, steps) for other in others)
+            yield replace(standard, source=source)
+    yield replace(standard, reads_features=False)
+    yield from (replace(standard, encoder=other) for other in others)
 
 
 def _train(run: Run, config: Path, corpus: Path, work: Path, gpu: int) -> Path:
     docs = corpus / "docs"
-    architecture = "TransformerTagger" if run.reads_features else "LinearTagger"
     settings: dict[str, Any] = {
         "system.seed": run.seed,
-        "components.chem_ner.model.@architectures": f"chemid.{architecture}.v1",
         "components.chem_ner.model.name": run.encoder,
         "paths.knowledge": str(corpus / "knowledge.npz"),
         "training.max_steps": run.steps,
@@ -63,11 +71,15 @@ def _train(run: Run, config: Path, corpus: Path, work: Path, gpu: int) -> Path:
         "paths.dev": str(docs / "abstracts-dev.spacy"),
         "corpora.dev.limit": 1,
     }
+    if not run.reads_features:
+        settings["components.chem_ner.model.@architectures"] = _LINEAR
     if run.source:
         gather_sources(run.source, docs, work / "source.spacy")
+        # The paper pretrains on chemicals alone.
+        labels = ["CHEMICAL", "GENE", "DISEASE"] if run.reads_features else ["CHEMICAL"]
         pretraining = {
             "paths.train": str(work / "source.spacy"),
-            "initialize.components.chem_ner.labels": ["CHEMICAL", "GENE", "DISEASE"],
+            "initialize.components.chem_ner.labels": labels,
         }
         train(config, work / "pretrain", use_gpu=gpu, overrides=settings | pretraining)
         settings["paths.transfer_from"] = str(work / "pretrain/model-last/chem_ner")

@@ -23,10 +23,10 @@ from chemid_spacy.training.train_linker import without_fold
 _OPENING = """# The paper's analyses
 
 `spacy project run analyse` writes this page; [the paper's method](../../../docs/paper.md) explains
-it. Scores are percentages on the {dev} dev articles, which neither the taggers nor the linker
-learned from. Unless a table names another, the tagger is that of the `{stage}` stage. In brackets
-are 95% bootstrap intervals over articles, paired for a difference. Each tagger is one training
-run, so the intervals leave out the variation between runs."""
+it. Scores are percentages on the {dev} dev articles, which the taggers did not learn from, and
+whose aliases the linker lacks. Unless a table names another, the tagger is that of the `{stage}`
+stage. In brackets are 95% bootstrap intervals over articles, paired for a difference. Each tagger
+is one training run, so the intervals leave out the variation between runs."""
 
 
 def analyse(
@@ -34,17 +34,17 @@ def analyse(
 ) -> None:
     """Write tables and plots to the folder OUTPUT.
 
-    STAGES are output folders of `spacy train`. The last one's tagger is analysed in full.
+    STAGES are pipelines that `spacy train` saved. The last one's tagger is analysed in full.
     """
     runs, nlm_chem = read_runs(ablations), corpora.read_nlm_chem(assets)
     dev = nlm_chem.dev
     output.mkdir(parents=True, exist_ok=True)
-    taggers = {f"the {stage.name} stage": _int8_tagger(stage) for stage in stages}
+    taggers = {f"the {stage.parent.name} stage": _int8_tagger(stage) for stage in stages}
     longer = {name: Tagging.by(tagger, dev) for name, tagger in taggers.items()}
     last = list(taggers)[-1]
     pooled = Tagging.by(taggers[last], dev, pooling=True)
     short = {
-        run: Tagging.by(load_tagger(ablations / run.name / "chem_ner"), dev)
+        run: Tagging.by(load_tagger(ablations, run), dev)
         for run in tqdm(runs, "Tagging", unit="run")
     }
     seen = {"": Seen.of(nlm_chem.train)} | {
@@ -60,13 +60,13 @@ def analyse(
         *ablation_tables(short, longer, seen, output),
         *linking_tables(dev, held_out, component.threshold),
     ]
-    opening = _OPENING.format(dev=len(dev), stage=stages[-1].name)
+    opening = _OPENING.format(dev=len(dev), stage=stages[-1].parent.name)
     page = "\n\n".join([opening, *(table.as_markdown() for table in tables)])
     (output / "README.md").write_text(page + "\n", encoding="utf-8")
     print(f"{len(tables)} tables in {output / 'README.md'}")
 
 
 def _int8_tagger(stage: Path) -> ChemNer:
-    tagger = cast(ChemNer, spacy.load(stage / "model-last").get_pipe("chem_ner"))
+    tagger = cast(ChemNer, spacy.load(stage).get_pipe("chem_ner"))
     quantise(tagger)
     return tagger

@@ -15,6 +15,6 @@ def build_ensemble(pipeline: Path, ablations: Path, members: Members, output: Pa
     ensemble = cast(Ensemble, nlp.add_pipe("chem_ensemble", after="chem_ner"))
     nlp.remove_pipe("chem_ner")
     runs = ensemble_members(read_runs(ablations), members)
-    ensemble.members = [load_tagger(ablations / run.name / "chem_ner") for run in runs]
+    ensemble.members = [load_tagger(ablations, run) for run in runs]
     nlp.to_disk(output)
     print(f"{len(runs)} taggers vote in {output}")

@@ -21,7 +21,7 @@ NLM_CHEM_TEST = "nlm-chem/test.bioc.xml.gz"
 NLM_CHEM_MENTIONS = "nlm-chem/dev-mentions.tsv"
 BC5CDR = "bc5cdr/CDR_{}Set.PubTator.txt"
 DRUGPROT = "drugprot/drugprot_{}_{}.tsv"
-CHEMDNER = "chemdner/BC7T2-CHEMDNER-corpus-{}.BioC.xml"
+CHEMDNER = "chemdner/BC7T2-CHEMDNER-corpus-{}.BioC.xml.gz"
 CHEMDNER_SPLITS = ("training", "development", "evaluation")
 DRUGPROT_SPLITS = ("training", "development")
 # Every fifth training article, from the third, is dev.

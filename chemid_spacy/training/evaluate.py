@@ -17,19 +17,29 @@ from chemid_spacy.training import corpora
 
 
 def evaluate(
-    pipeline: Path, assets: Path, docs: Path, metrics: Path, dev: bool = True, gpu: int = -1
+    pipeline: Path,
+    assets: Path,
+    docs: Path,
+    metrics: Path,
+    dev: bool = True,
+    gpu: int = -1,
+    seen: list[Path] | None = None,
 ) -> None:
-    """Write the test scores of PIPELINE to METRICS. Give --no-dev if it learned from dev."""
+    """Write the test scores of PIPELINE to METRICS.
+
+    Give --no-dev if its tagger learned from the dev articles, and --seen for each other DocBin
+    that it learned from.
+    """
     nlp = spacy.load(pipeline)
     if gpu >= 0:
         use_gpu(nlp, f"cuda:{gpu}")
     component = linker_of(nlp)
     test = read_annotated_bioc(assets / corpora.NLM_CHEM_TEST)
-    nlm_chem = Seen.of(read_annotated_bioc(assets / corpora.NLM_CHEM_TRAIN))
-    bc5cdr = Seen.of(corpora.read_docs(docs / "bc5cdr.spacy"))
-    everything = {
-        "all corpora": nlm_chem | Seen.of(corpora.read_docs(docs / "abstracts-train.spacy"))
-    }
+    corpus = corpora.read_nlm_chem(assets)
+    nlm_chem = Seen.of(corpus.train if dev else corpus.train + corpus.dev)
+    bc5cdr = Seen.of(a for s in ("Training", "Development") for a in corpora.read_bc5cdr(assets, s))
+    others = Seen.of(article for path in seen or () for article in corpora.read_docs(path))
+    everything = {"all training data": nlm_chem | others}
     abstracts = DocBin().from_disk(docs / "abstracts-dev.spacy").get_docs(nlp.vocab)
     report: dict[str, Any] = {
         "held_out_abstracts": tagged_by_label(nlp, abstracts),
@@ -44,11 +54,10 @@ def evaluate(
             nlp, corpora.read_bc5cdr(assets, "Test"), {"BC5CDR": bc5cdr} | everything
         ),
     }
-    if dev:
-        articles = corpora.read_nlm_chem(assets).dev
+    if dev and nlp.has_pipe("chem_ner"):
         report["dev_span_f1_by_vote_threshold"] = {
-            "with pooling": sweep_vote(nlp, articles, pooling=True),
-            "without pooling": sweep_vote(nlp, articles, pooling=False),
+            "with pooling": sweep_vote(nlp, corpus.dev, pooling=True),
+            "without pooling": sweep_vote(nlp, corpus.dev, pooling=False),
         }
     metrics.parent.mkdir(parents=True, exist_ok=True)
     srsly.write_json(metrics, report)

@@ -60,7 +60,7 @@ def get_assets(source: str, assets: Path, sources: str = "") -> None:
 
     CHEMDNER is fetched only if it is among the pretraining `sources`.
     """
-    for folder in (*URLS, "lexicon"):
+    for folder in (*URLS, "chemdner", "lexicon"):
         (assets / folder).mkdir(parents=True, exist_ok=True)
     try:
         if source == PUBLISHERS:
@@ -106,14 +106,13 @@ def _get_chemdner(source: str, assets: Path) -> None:
     """It is a tar archive, despite its name."""
     is_published = source == PUBLISHERS
     data = _fetch(CHEMDNER_URL) if is_published else (Path(source) / CHEMDNER_ARCHIVE).read_bytes()
-    (assets / "chemdner").mkdir(exist_ok=True)
     with tarfile.open(fileobj=io.BytesIO(data)) as archive:
         members = {PurePosixPath(member.name).name: member for member in archive}
         for split in corpora.CHEMDNER_SPLITS:
             path = assets / corpora.CHEMDNER.format(split)
-            if path.name not in members or not (file := archive.extractfile(members[path.name])):
-                raise FileNotFoundError(f"the archive holds no {path.name}")
-            path.write_bytes(file.read())
+            if path.stem not in members or not (file := archive.extractfile(members[path.stem])):
+                raise FileNotFoundError(f"the archive holds no {path.stem}")
+            path.write_bytes(gzip.compress(file.read(), mtime=0))
 
 
 def _download(url: str) -> ZipFile:

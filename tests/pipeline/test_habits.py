@@ -165,3 +165,18 @@ def test_any_text_is_kept_and_its_mentions_index_it(shipped, parts):
     for entity in doc.ents:
         assert text[entity.start_char : entity.end_char] == entity.text == entity.text.strip()
         assert entity.kb_id_ and entity.text in entity.sent.text
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="forks")
+def test_a_forked_child_does_not_close_a_dropped_pipelines_session():
+    script = """
+import gc, os, signal, spacy
+gc.disable()
+spacy.load("en_chemid", config={"components.chem_ner.model.threads": 2})("Aspirin.")
+if (child := os.fork()) == 0:
+    signal.alarm(20)
+    gc.collect()
+    os._exit(0)
+assert os.waitpid(child, 0)[1] == 0
+"""
+    subprocess.run([sys.executable, "-c", script], check=True)

@@ -1,5 +1,6 @@
 import pytest
 import spacy
+from spacy.training import Example
 
 from chemid_spacy.pipes.ensemble import majority, taggers_of
 from chemid_spacy.pipes.entities import Found
@@ -23,6 +24,9 @@ def test_it_replaces_the_tagger_and_saves_its_members(shipped, tmp_path):
     assert [tagger.stride for tagger in taggers_of(loaded)] == [96, 50]
     expected, found = ([(e.text, e.kb_id_) for e in p(TEXT).ents] for p in (shipped, loaded))
     assert found == expected and ("ethanol", "MESH:D000431") in found
+    gold = Example(loaded.make_doc(TEXT), shipped(TEXT))
+    assert loaded.evaluate([gold])["ents_f"] == 1
+    assert loaded.pipe_labels["chem_ensemble"] == ["CHEMICAL"]
 
 
 def test_it_says_when_it_has_no_tagger(blank):

@@ -1,6 +1,7 @@
 import math
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from chemid_spacy.lexicon.concepts import Concept, Lexicon
@@ -56,3 +57,13 @@ def test_nil_wins_from_anywhere_in_the_top_k(biosyn):
     answers = [replace(biosyn, nil_rank=k).rank(["polyamide"])[0][0][0] for k in (1, 4)]
     assert answers == ["MESH:D0", "NIL"]
     assert biosyn.rank([]) == []
+
+
+def test_concepts_come_best_first_however_many_names_they_have(biosyn):
+    names = NameTable.build([Name("a", "MESH:D1"), Name("b", "MESH:D2"), Name("c", "MESH:D2")])
+    query = biosyn.encoder.vectors(["x"])[0]
+    unit = query / (query @ query)
+    vectors = np.outer([1.0, 0.9, 0.9], unit)
+    ranking = replace(biosyn, names=names, vectors=vectors, nil_vector=-unit).rank(["x"])[0]
+    assert [kb_id for kb_id, _ in ranking] == ["MESH:D1", "MESH:D2", "NIL"]
+    assert ranking[0][1] > ranking[1][1] > ranking[2][1]

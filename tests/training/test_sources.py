@@ -23,7 +23,7 @@ def chemdner(data, assets, tmp_path):
         for split, document in zip(corpora.CHEMDNER_SPLITS, documents, strict=True):
             path = tmp_path / "data" / corpora.CHEMDNER.format(split)
             path.write_text(biocxml.dumps(BioCCollection.of_documents(document)))
-            archive.add(path, path.name)
+            archive.add(path, path.stem)
     return tmp_path / "data"
 
 

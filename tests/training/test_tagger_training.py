@@ -92,3 +92,17 @@ def test_the_papers_config_trains_a_stock_encoder_that_can_join_an_ensemble(work
     ensemble.add_member(work / "paper/model-last")
     loaded = blank.create_pipe("chem_ensemble").from_bytes(ensemble.to_bytes())
     assert [e.text for e in loaded(blank("Runners took aspirin.")).ents] == ["aspirin"]
+
+
+def test_transfer_follows_the_config(work):
+    transfer = {"paths.transfer_from": str(work / "first/model-last/chem_ner")}
+    slower = run(work, "slower", 1, transfer | {"components.chem_ner.model.new_layer_rate": 2.0})
+    assert slower.attrs["new_layer_rate"] == 2.0
+    with pytest.raises(ValueError, match="another architecture"):
+        run(work, "linear", 1, transfer, CONFIG.with_name("paper.cfg"))
+
+
+def test_workers_are_not_forked_from_a_torch_pipeline(work, shipped):
+    from chemid_spacy.batch.cores import runs_torch
+
+    assert runs_torch(spacy.load(work / "first/model-last")) and not runs_torch(shipped)
