@@ -110,11 +110,16 @@ def _seconds(work: Iterator[object]) -> float:
     return perf_counter() - start
 
 
+def _peak_bytes() -> int:
+    """On Linux `ru_maxrss` starts at the size of the parent process."""
+    if sys.platform != "linux":
+        return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    return 1024 * int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0])
+
+
 def main(name: str, texts: str, *arguments: str) -> None:
     result = globals()[name](json.loads(Path(texts).read_text()), *arguments)
-    unit = 1 if sys.platform == "darwin" else 1024
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit
-    print(json.dumps({**result, "peak_mb": peak / 1e6}))
+    print(json.dumps({**result, "peak_mb": _peak_bytes() / 1e6}))
 
 
 if __name__ == "__main__":

@@ -51,7 +51,7 @@ def compare(python: str, texts: list[str]) -> dict[str, Any]:
 def scaling(python: str, texts: list[str]) -> dict[str, Any]:
     abstracts = [article.text for article in corpora.read_bc5cdr(ASSETS, "Test")]
     return {
-        "full_texts": run(python, "en_chemid", texts, repeats=1),
+        "full_texts": run(python, "en_chemid", texts),
         "abstracts": run(python, "en_chemid", abstracts, repeats=1),
         "ten_articles_apart": run(python, "en_chemid", texts[:SCALE], repeats=1),
         "ten_articles_joined": run(python, "en_chemid", ["\n\n".join(texts[:SCALE])], repeats=1),

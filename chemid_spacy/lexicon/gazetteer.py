@@ -95,6 +95,8 @@ class Gazetteer:
                 break
             keys = keys[alive] * np.uint64(_MULTIPLIER) + hashes[firsts + extra]
             likely = np.flatnonzero(self._sieve[keys >> _SIEVE_SHIFT])
+            # In order, the searches share the memory that they read.
+            likely = likely[np.argsort(keys[likely])]
             rows = self.hashes.searchsorted(keys[likely]) % len(self.hashes)
             hit = self.hashes[rows] == keys[likely]
             begins = firsts[likely[hit]]

@@ -12,7 +12,6 @@ from chemid_spacy.lexicon.arrays import Arrays
 _ALPHABET = b"abcdefghijklmnopqrstuvwxyz0123456789_'"
 _BASE = len(_ALPHABET) + 2
 N_TRIGRAMS = _BASE**3
-_TRIGRAM_BITS = N_TRIGRAMS.bit_length()
 # 0 pads a key at both ends; the last code stands for any other character.
 _CODES = np.full(256, _BASE - 1, dtype=np.int64)
 _CODES[[0, *_ALPHABET]] = np.arange(_BASE - 1)
@@ -40,7 +39,7 @@ def _own_trigrams(key: str) -> Ints:
     return trigrams_of([key])[0]
 
 
-def _are_new(ordered: Ints) -> NDArray[np.bool_]:
+def _are_new(ordered: NDArray[np.integer]) -> NDArray[np.bool_]:
     """On sorted values this is several times as fast as `np.unique`."""
     are_new = np.ones(len(ordered), dtype=bool)
     np.not_equal(ordered[1:], ordered[:-1], out=are_new[1:])
@@ -79,15 +78,20 @@ class TrigramIndex:
         lists = [self.postings[self.starts[t] : self.starts[t + 1]] for t in trigrams.tolist()]
         if not any(map(len, lists)):
             return []
-        # Each posting carries its trigram in its low bits, so one plain sort groups them by key.
-        pairs = np.concatenate(lists).astype(np.int64) << _TRIGRAM_BITS
-        pairs = np.sort(pairs | np.repeat(trigrams, list(map(len, lists))))
-        are_new = _are_new(pairs >> _TRIGRAM_BITS)
-        rows = pairs[are_new] >> _TRIGRAM_BITS
-        shared = np.bincount(np.cumsum(are_new) - 1, self.weights[pairs % (1 << _TRIGRAM_BITS)])
-        totals = self.total_weights[rows].astype(np.float64)
+        # Each posting carries its list's number in its low bits, so one plain sort groups them.
+        bits = len(lists).bit_length()
+        kind = np.min_scalar_type(len(self.total_weights) << bits)
+        pairs = np.concatenate(lists).astype(kind, copy=False) << bits
+        pairs |= np.repeat(np.arange(len(lists), dtype=kind), list(map(len, lists)))
+        pairs.sort()
+        are_new = _are_new(owners := pairs >> bits)
+        rows = owners[are_new].astype(np.intp)
+        numbers = (pairs & ((1 << bits) - 1)).astype(np.intp)
+        weights = self.weights[trigrams].astype(np.float64).take(numbers)
+        shared = np.bincount(np.cumsum(are_new), weights)[1:]
+        totals = self.total_weights.take(rows).astype(np.float64)
         overlap = np.minimum(
-            shared / self.listed_weights[rows] * totals, self.weights[trigrams].sum()
+            shared / self.listed_weights.take(rows) * totals, self.weights[trigrams].sum()
         )
         estimates = (overlap + shared) / np.sqrt(totals)
         cut = max(len(rows) - count, 0)

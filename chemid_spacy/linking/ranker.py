@@ -45,5 +45,5 @@ class Ranker:
 def _encode(embeddings: NDArray[np.float16], keys: Sequence[str]) -> Floats:
     trigrams, owners = trigrams_of(keys)
     membership = (owners == np.arange(len(keys))[:, None]).astype(np.float32)
-    vectors = membership @ embeddings[trigrams].astype(np.float32)
+    vectors = membership @ embeddings.take(trigrams, axis=0).astype(np.float32)
     return vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(1e-6)

@@ -23,6 +23,8 @@ class Found(NamedTuple):
 
 def add_entities(doc: Doc, found: Sequence[Found], text: str) -> None:
     """Add spans that do not overlap each other, skipping any that overlaps an entity."""
+    if not found:
+        return
     taken = np.zeros(len(text), dtype=bool)
     for entity in doc.ents:
         taken[entity.start_char : entity.end_char] = True
@@ -49,6 +51,8 @@ def replace_entities(doc: Doc, found: Sequence[Found], text: str) -> None:
 
     A span is skipped if it lies within one entity or touches one with another label.
     """
+    if not found:
+        return
     entities = doc.ents
     owners = np.full(len(text), _FREE)
     for index, entity in enumerate(entities):
@@ -65,7 +69,8 @@ def replace_entities(doc: Doc, found: Sequence[Found], text: str) -> None:
 
 
 def remove_entities(doc: Doc, entities: Iterable[Span]) -> None:
-    removed = list(entities)
+    if not (removed := list(entities)):
+        return
     for entity in removed:
         for key in [k for k in _extension_keys(entity) if k in doc.user_data]:
             del doc.user_data[key]

@@ -1,10 +1,10 @@
 """Between spans and BIO tags. Tag 0 is O; label n has B at 2n + 1 and I at 2n + 2."""
 
 from collections.abc import Iterable
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from chemid_spacy.lexicon.words import NEW_PASSAGE, Words
 from chemid_spacy.tagging.encoding import Encoding
@@ -44,26 +44,28 @@ def decode(words: Words, probabilities: Floats) -> list[TaggedSpan]:
     tags = np.full(len(words) + 1, OUTSIDE)
     open_words = np.flatnonzero(probabilities[:, OUTSIDE] < _SURELY_OUTSIDE)
     begins_run = (np.diff(open_words, prepend=-2) > 1) | (words.gaps[open_words] == NEW_PASSAGE)
-    for run in np.split(open_words, np.flatnonzero(begins_run))[1:]:
-        tags[run] = _viterbi(np.log(probabilities[run] + 1e-12))
+    emissions = np.log(probabilities[open_words] + 1e-12).tolist()
+    runs = pairwise([*np.flatnonzero(begins_run).tolist(), len(open_words)])
+    tags[open_words] = [tag for start, end in runs for tag in _viterbi(emissions[start:end])]
     spans = []
+    chosen = tags.tolist()
     for first in np.flatnonzero(tags % 2).tolist():
         end = first + 1
-        while tags[end] == tags[first] + 1:
+        while chosen[end] == chosen[first] + 1:
             end += 1
-        confidence = float(probabilities[np.arange(first, end), tags[first:end]].min())
-        label = int(tags[first]) // 2
+        confidence = min(probabilities.item(word, chosen[word]) for word in range(first, end))
+        label = chosen[first] // 2
         spans.append(
             TaggedSpan(int(words.starts[first]), int(words.ends[end - 1]), label, confidence)
         )
     return spans
 
 
-def _viterbi(log_probabilities: NDArray[np.floating]) -> list[int]:
-    n_tags = log_probabilities.shape[1]
+def _viterbi(log_probabilities: list[list[float]]) -> list[int]:
+    n_tags = len(log_probabilities[0])
     scores = [0.0] + [-np.inf] * (n_tags - 1)
     pointers = []
-    for emissions in log_probabilities.tolist():
+    for emissions in log_probabilities:
         previous = [scores.index(max(scores))] * n_tags
         for inside in range(2, n_tags, 2):
             previous[inside] = inside if scores[inside] > scores[inside - 1] else inside - 1

@@ -1,6 +1,7 @@
 """Cut rows into equal windows, so that no batch needs padding."""
 
 from collections.abc import Callable
+from functools import reduce
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,8 +20,9 @@ def framed(windows: Rows, frame: Rows) -> Rows:
 
 
 def softmax(logits: Floats) -> Floats:
-    exponentials = np.exp(logits - logits.max(axis=-1, keepdims=True))
-    return exponentials / exponentials.sum(axis=-1, keepdims=True)
+    # numpy reduces a short last axis slowly, so go through the few tags one by one.
+    exponentials = np.exp(logits - reduce(np.maximum, logits.T).T[..., None])
+    return exponentials / reduce(np.add, exponentials.T).T[..., None]
 
 
 def predict_rows(
