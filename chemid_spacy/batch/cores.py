@@ -48,8 +48,8 @@ def runs_torch(nlp: "Language") -> bool:
 def _shims(nlp: "Language") -> Iterator[object]:
     from thinc.api import Model
 
-    from chemid_spacy.pipes.ensemble import taggers_of
+    from chemid_spacy.pipes.ensemble import components_of
 
-    for component in [*taggers_of(nlp), *(component for _, component in nlp.components)]:
+    for component in components_of(nlp):
         if isinstance(model := getattr(component, "model", None), Model):
             yield from (shim for node in model.walk() for shim in node.shims)

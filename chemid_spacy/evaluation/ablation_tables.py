@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from chemid_spacy.evaluation.bootstrap import estimate, f1, recall
+from chemid_spacy.evaluation.bootstrap import f1, percent, recall
 from chemid_spacy.evaluation.novelty import KINDS, Seen, novelty_counts
 from chemid_spacy.evaluation.plots import plot_novelty
 from chemid_spacy.evaluation.predictions import PAPER_THRESHOLD, Tagging
@@ -82,7 +82,7 @@ def _transfer(runs: Runs, seen: Mapping[str, Seen], folder: Path) -> Table:
             gain = difference(recall, after[kind], before[kind])
             rows.append([run.source, kind, size, *recalls, gain])
         bars[run.source] = {
-            name: [estimate(recall, counts[kind]).value for kind in KINDS]
+            name: [percent(recall, counts[kind]) for kind in KINDS]
             for name, counts in (("standard", before), ("transfer", after))
         }
     plot_novelty(KINDS, bars, folder / "transfer.svg")

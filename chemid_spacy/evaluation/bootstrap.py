@@ -48,6 +48,11 @@ def macro(statistic: Statistic) -> Statistic:
     return mean
 
 
+def percent(statistic: Statistic, counts: Sequence[Counts]) -> float:
+    """The statistic alone, with no resampling."""
+    return float(100 * statistic(_tallies(counts)))
+
+
 def estimate(
     statistic: Statistic, counts: Sequence[Counts], baseline: Sequence[Counts] | None = None
 ) -> Estimate:
@@ -56,10 +61,14 @@ def estimate(
     samples = np.vstack([np.arange(len(counts)), drawn])
 
     def values(side: Sequence[Counts]) -> Tallies:
-        return 100 * statistic(np.array([astuple(each) for each in side])[samples])
+        return 100 * statistic(_tallies(side)[samples])
 
     results = values(counts) - (0 if baseline is None else values(baseline))
     return Estimate(float(results[0]), *np.percentile(results[1:], [2.5, 97.5]).tolist())
+
+
+def _tallies(counts: Sequence[Counts]) -> Tallies:
+    return np.array([astuple(each) for each in counts])
 
 
 def _ratio(part: Tallies, whole: Tallies) -> Tallies:

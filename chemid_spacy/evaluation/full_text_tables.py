@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
-from chemid_spacy.evaluation.bootstrap import estimate, f1, macro, precision, recall
+from chemid_spacy.evaluation.bootstrap import f1, macro, percent, precision, recall
 from chemid_spacy.evaluation.consistency import inconsistent_phrases
 from chemid_spacy.evaluation.errors import tagging_errors
 from chemid_spacy.evaluation.novelty import KINDS, Seen, novelty_counts
@@ -90,7 +90,7 @@ def _sweep(taggings: Mapping[str, Tagging], folder: Path) -> Table:
     for sweep in sweeps.values():
         for row, counts in zip(rows, sweep.values(), strict=True):
             row += [value(f1, counts), difference(f1, counts, sweep[NO_VOTE])]
-    curves = {name: [estimate(f1, c).value for c in each.values()] for name, each in sweeps.items()}
+    curves = {name: [percent(f1, c) for c in each.values()] for name, each in sweeps.items()}
     plot_sweep(THRESHOLDS, curves, folder / "threshold.svg")
     header = ["τ", *(cell for name in sweeps for cell in (f"F1 {name}", "Gain"))]
     return Table("The vote's threshold (Figure 3)", "", header, rows, "threshold.svg")

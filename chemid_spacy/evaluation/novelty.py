@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from chemid_spacy.evaluation.scorer import Counts
 from chemid_spacy.formats.article import Article, Mention
 from chemid_spacy.formats.identifiers import NIL
+from chemid_spacy.pipes.majority_vote import phrase_at
 
 # The spelling was seen; only the concept was; neither was.
 MEM, SYN, CON = KINDS = ("Mem", "Syn", "Con")
@@ -50,4 +51,4 @@ def novelty_counts(
 
 
 def _spelling(article: Article, mention: Mention) -> str:
-    return " ".join(article.text[mention.start : mention.end].lower().split())
+    return phrase_at(article.text, mention.start, mention.end).lower()

@@ -13,7 +13,7 @@ from chemid_spacy.evaluation.bootstrap import Statistic, estimate, f1, macro, re
 from chemid_spacy.evaluation.novelty import Seen, novelty_counts
 from chemid_spacy.evaluation.parts import ABSTRACT, BODY, in_part
 from chemid_spacy.evaluation.predictions import Tagging
-from chemid_spacy.evaluation.scorer import MEASURES, Counts, by_article
+from chemid_spacy.evaluation.scorer import MEASURES, Counts, by_article, score_articles
 from chemid_spacy.formats.article import Article
 from chemid_spacy.pipes.chem_ner import ChemNer
 from chemid_spacy.pipes.extensions import mentions_of
@@ -28,8 +28,9 @@ def score_pipeline(
     """Each measure, and recall by what each of `seen` had seen, with 95% intervals."""
     docs = tqdm(nlp.pipe(article.text for article in articles), "Tagging", len(articles))
     predicted = _predictions(articles, docs)
-    report: dict[str, Any] = {m: _summary(by_article(articles, predicted, m)) for m in MEASURES}
-    ids = by_article(articles, predicted, "strict_identifier")
+    scored = score_articles(articles, predicted).values()
+    report: dict[str, Any] = {m: _summary([each[m] for each in scored]) for m in MEASURES}
+    ids = [each["strict_identifier"] for each in scored]
     report["strict_identifier"] |= _estimated("macro_f1", macro(f1), ids)
     for name, known in (seen or {}).items():
         report[f"recall, {name} seen"] = {

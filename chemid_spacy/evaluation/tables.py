@@ -5,7 +5,15 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from chemid_spacy.evaluation.bootstrap import Estimate, Statistic, estimate, f1, precision, recall
+from chemid_spacy.evaluation.bootstrap import (
+    Estimate,
+    Statistic,
+    estimate,
+    f1,
+    percent,
+    precision,
+    recall,
+)
 from chemid_spacy.evaluation.errors import Error
 from chemid_spacy.evaluation.scorer import Counts
 
@@ -30,7 +38,7 @@ class Table:
 
 
 def value(statistic: Statistic, counts: Sequence[Counts]) -> str:
-    return f"{estimate(statistic, counts).value:.1f}"
+    return f"{percent(statistic, counts):.1f}"
 
 
 def scores(counts: Sequence[Counts]) -> list[str]:

@@ -33,6 +33,11 @@ def trigrams_of(keys: Sequence[str]) -> tuple[Ints, Ints]:
     return trigrams, owners
 
 
+def cosines_of(overlaps: NDArray[np.float64]) -> list[float]:
+    """The TF-IDF cosine for each row that `TrigramIndex.overlaps` gives."""
+    return np.sqrt(overlaps.prod(axis=1)).tolist()
+
+
 # One query is compared with several sets of names in turn.
 @lru_cache(maxsize=4)
 def _own_trigrams(key: str) -> Ints:

@@ -11,6 +11,7 @@ from chemid_spacy.formats.identifiers import NIL
 from chemid_spacy.lexicon.arrays import Arrays, pack_arrays, unpack_arrays
 from chemid_spacy.lexicon.keys import name_key
 from chemid_spacy.lexicon.names import Name, NameTable, key_of
+from chemid_spacy.lexicon.trigrams import cosines_of
 from chemid_spacy.linking.name_transformer import Floats, NameTransformer
 
 BIOSYN_FILE = "biosyn.npz"
@@ -59,7 +60,7 @@ class BioSyn:
                 rows = list(dict.fromkeys(nearest))[: 2 * count]
                 names = [self.names.row(row) for row in rows]
                 shares = self.names.trigrams.overlaps(key, [key_of(name.text) for name in names])
-                sparse = np.sqrt(shares.prod(axis=1)).astype(np.float32)
+                sparse = np.array(cosines_of(shares), np.float32)
                 retrieved.append(Retrieved(names, sparse, dense[rows]))
         return retrieved
 

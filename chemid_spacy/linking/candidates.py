@@ -14,6 +14,7 @@ from chemid_spacy.lexicon.abbreviations import abbreviates, is_acronym
 from chemid_spacy.lexicon.keys import are_siblings, name_key, numbers_in
 from chemid_spacy.lexicon.names import Name, key_of
 from chemid_spacy.lexicon.spelling import uninverted
+from chemid_spacy.lexicon.trigrams import cosines_of
 from chemid_spacy.linking.context import Context
 from chemid_spacy.linking.dictionary import UNCURATED_NAME, Dictionary, Option, merged
 
@@ -85,7 +86,7 @@ class CandidateFinder:
         for table, reason in ((lexicon.names, "listed"), (self._dictionary.aliases, "alias")):
             rows = table.similar(query, _RETRIEVED if reason == "listed" else _KEPT)
             keys = [key_of(row.text) for row in rows]
-            cosines = _cosines(self._trigrams.overlaps(name_key(query), keys))
+            cosines = cosines_of(self._trigrams.overlaps(name_key(query), keys))
             ranked = sorted(zip(cosines, rows, strict=True), key=lambda pair: -pair[0])
             for cosine, row in ranked[:_KEPT]:
                 # A sibling is another chemical, though it is evidence for the class.
@@ -157,7 +158,7 @@ class CandidateFinder:
 
     def _from_article(self, name: str, query: str) -> Iterator[Proposal]:
         others = [other for other in self._linked if other != name]
-        cosines = zip(_cosines(self._to_linked(name_key(name))), self._linked, strict=True)
+        cosines = zip(cosines_of(self._to_linked(name_key(name))), self._linked, strict=True)
         closest = sorted((pair for pair in cosines if pair[1] != name), key=lambda pair: -pair[0])
         for cosine, other in closest[:_FROM_ARTICLE]:
             if not are_siblings(name, other) or not self._dictionary.lexicon.names.matching(other):
@@ -222,7 +223,3 @@ class CandidateFinder:
             why = (_NO_EVIDENCE | reasons).values()
             rows.append([*why, *about_name, *about_concept, *about_query])
         return Candidates(query_key, list(evidence), keys, np.array(rows, dtype=np.float32))
-
-
-def _cosines(overlaps: NDArray[np.float64]) -> list[float]:
-    return np.sqrt(overlaps.prod(axis=1)).tolist()

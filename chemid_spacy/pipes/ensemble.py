@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -90,5 +90,10 @@ def majority(answers: Sequence[Sequence[Found]]) -> list[Found]:
 
 def taggers_of(nlp: Language) -> list[ChemNer]:
     """Each `chem_ner` of the pipeline, and each member of its ensembles."""
-    groups = (c.members if isinstance(c, Ensemble) else [c] for _, c in nlp.components)
-    return [tagger for group in groups for tagger in group if isinstance(tagger, ChemNer)]
+    return [component for component in components_of(nlp) if isinstance(component, ChemNer)]
+
+
+def components_of(nlp: Language) -> Iterator[object]:
+    """The pipeline's components, with an ensemble's members in its place."""
+    for _, component in nlp.components:
+        yield from component.members if isinstance(component, Ensemble) else [component]

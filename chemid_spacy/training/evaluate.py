@@ -55,6 +55,7 @@ def evaluate(
         ),
     }
     if dev and nlp.has_pipe("chem_ner"):
+        # The linker holds the dev articles' aliases, so dev measures spans alone.
         report["dev_span_f1_by_vote_threshold"] = {
             "with pooling": sweep_vote(nlp, corpus.dev, pooling=True),
             "without pooling": sweep_vote(nlp, corpus.dev, pooling=False),
