@@ -7,12 +7,19 @@ vars:
   data: publishers
   # -1 trains on the CPU; 0 on the first GPU.
   gpu: -1
+  # The tagger's stages, in batches of 24 windows.
+  abstracts_steps: 5000
+  teachers_steps: 900
+  students_steps: 2200
+  # How many words of `text` each of the five teachers labels.
+  labelled_words: 1000000
+  # `encoder`, `ctd` and the other steps are for the transformers alone.
   encoder: sentence-transformers/all-MiniLM-L6-v2
   # What to pretrain on: any of drugprot, bc5cdr, chemdner and nlm-chem-syn.
   sources: drugprot,bc5cdr
   # A CTD chemicals file, if nlm-chem-syn is to take its names from there.
   ctd: ""
-  # Unlabelled articles, in any form that `chemid tag` reads. The linker learns short forms there.
+  # Unlabelled articles, in any form that `chemid tag` reads. Both components learn from them.
   text: ""
   # The abstracts fill about 980 batches, and the NLM-Chem articles 254.
   pretrain_steps: 2940
@@ -30,18 +37,48 @@ vars:
   paper_linker_encoder: cambridgeltl/SapBERT-from-PubMedBERT-fulltext
   paper_steps: 3000
   paper_linker_epochs: 10
-  # The gold labels that `finetune` has learned from, beside NLM-Chem, for the recall of unseen mentions.
-  seen: >-
-    --seen corpus/sources.spacy --seen corpus/docs/abstracts-train.spacy
-    --seen corpus/nlm-chem-syn.spacy
+  # The gold labels that the tagger has learned from, beside NLM-Chem, for the recall of unseen mentions.
+  seen: --seen corpus/docs/abstracts-train.spacy --seen corpus/rows/copies.spacy
 
 directories: [assets, corpus, training]
 
 workflows:
   all:
     - get-assets
-    - knowledge
     - lexicon
+    - knowledge
+    - convert
+    - words
+    - encode
+    - abstracts
+    - teachers
+    - judge-teachers
+    - label-text
+    - students
+    - judge
+    - linker
+    - assemble
+    - evaluate
+    - wheel
+  # Leaves en_chemid/ and benchmarks/results/ alone.
+  quick:
+    - get-assets
+    - lexicon
+    - knowledge
+    - convert
+    - words
+    - encode
+    - abstracts
+    - teachers
+    - judge-teachers
+    - linker-quick
+    - assemble-quick
+    - evaluate-quick
+  # Makes a pipeline in training/transformer, with a tagger built on `encoder`.
+  transformer:
+    - get-assets
+    - lexicon
+    - knowledge
     - convert
     - replace-names
     - sources
@@ -53,32 +90,13 @@ workflows:
     - finish-1
     - finish-2
     - average
-    - linker
-    - assemble
-    - evaluate
-    - wheel
-  # Leaves en_chemid/ and benchmarks/results/ alone.
-  quick:
-    - get-assets
-    - knowledge
-    - lexicon
-    - convert
-    - replace-names
-    - sources
-    - pretrain
-    - teacher
-    - relabel
-    - finetune
-    - export
-    - linker-quick
-    - assemble-quick
-    - evaluate-quick
+    - assemble-transformer
   # These go on from `all` or `quick`.
-  experiments: [ablate, ensemble, analyse]
+  experiments: [replace-names, sources, pretrain, teacher, relabel, finetune, ablate, ensemble, analyse]
   paper:
     - get-assets
-    - knowledge
     - lexicon
+    - knowledge
     - convert
     - paper-tagger
     - paper-linker
@@ -91,13 +109,15 @@ commands:
     help: Get the corpora and the tables of names.
     script:
       - python -m chemid_spacy.training get_assets "${vars.data}" assets --sources "${vars.sources}"
-    outputs: [assets/nlm-chem, assets/bc5cdr, assets/drugprot, assets/chemdner, assets/lexicon]
+    outputs: [assets/nlm-chem, assets/bc5cdr, assets/drugprot, assets/chemdner, assets/bionlp, assets/lexicon]
 
   - name: knowledge
     help: Build the tables of names that the tagger reads as features.
     script:
-      - python -m chemid_spacy.training build_knowledge assets/lexicon corpus/knowledge.npz
-    deps: [assets/lexicon]
+      - >-
+        python -m chemid_spacy.training build_knowledge assets/lexicon corpus/knowledge.npz
+        --lexicon corpus/lexicon
+    deps: [assets/lexicon, corpus/lexicon]
     outputs: [corpus/knowledge.npz]
 
   - name: lexicon
@@ -113,6 +133,81 @@ commands:
       - python -m chemid_spacy.training convert assets corpus/docs
     deps: [assets]
     outputs: [corpus/docs]
+
+  - name: words
+    help: Learn word vectors and the senses of short forms from the abstracts and `text`.
+    script:
+      - >-
+        python -m chemid_spacy.training learn_words corpus/docs/abstracts-train.spacy
+        corpus/knowledge.npz corpus/words "--text=${vars.text}"
+    deps: [corpus/docs/abstracts-train.spacy, corpus/knowledge.npz]
+    outputs: [corpus/words]
+
+  - name: encode
+    help: Work out the network's input for the corpora, and for copies of NLM-Chem with other names.
+    script:
+      - >-
+        python -m chemid_spacy.training encode_corpora assets corpus corpus/words corpus/rows
+        --sources "${vars.sources}"
+    deps: [assets/nlm-chem, corpus/docs, corpus/lexicon, corpus/words]
+    outputs: [corpus/rows]
+
+  - name: abstracts
+    help: Train the network on the abstracts, with their genes and diseases.
+    script:
+      - >-
+        python -m chemid_spacy.training train_network training/abstracts configs/recurrent.yml
+        abstracts corpus/words corpus/rows --steps ${vars.abstracts_steps} --gpu ${vars.gpu}
+    deps: [configs/recurrent.yml, corpus/rows, corpus/words]
+    outputs: [training/abstracts]
+
+  - name: teachers
+    help: Go on with NLM-Chem, once without each of five folds and once with them all.
+    script:
+      - >-
+        python -m chemid_spacy.training train_network training/teachers configs/recurrent.yml
+        teachers corpus/words corpus/rows --start training/abstracts
+        --steps ${vars.teachers_steps} --gpu ${vars.gpu}
+    deps: [configs/recurrent.yml, corpus/rows, training/abstracts]
+    outputs: [training/teachers]
+
+  - name: judge-teachers
+    help: Train their judges on the out-of-fold predictions, and cross-validate them.
+    script:
+      - >-
+        python -m chemid_spacy.training train_judge training/teachers assets corpus/docs
+        training/judged-teachers training/teachers-results
+    deps: [assets/bionlp, corpus/docs, training/teachers]
+    outputs: [training/judged-teachers, training/teachers-results]
+
+  - name: label-text
+    help: Let each fold's teacher label a part of `text`.
+    script:
+      - >-
+        python -m chemid_spacy.training label_text training/judged-teachers corpus/labelled
+        "--text=${vars.text}" --words ${vars.labelled_words}
+    deps: [training/judged-teachers]
+    outputs: [corpus/labelled]
+
+  - name: students
+    help: Train the six networks again, with that text mixed in.
+    script:
+      - >-
+        python -m chemid_spacy.training train_network training/students configs/recurrent.yml
+        students corpus/words corpus/rows --start training/abstracts --labelled corpus/labelled
+        --steps ${vars.students_steps} --gpu ${vars.gpu}
+    deps: [configs/recurrent.yml, corpus/labelled, corpus/rows, training/abstracts]
+    outputs: [training/students]
+
+  - name: judge
+    help: Train the students' judges, and cross-validate them against the teachers.
+    script:
+      - >-
+        python -m chemid_spacy.training train_judge training/students assets corpus/docs
+        training/judged benchmarks/results/tagger
+        --baseline training/teachers-results/out-of-fold.jsonl
+    deps: [assets/bionlp, corpus/docs, training/students, training/teachers-results]
+    outputs: [training/judged, benchmarks/results/tagger]
 
   - name: replace-names
     help: Copy NLM-Chem three times, with other names in place of its chemicals.
@@ -133,7 +228,7 @@ commands:
     outputs: [corpus/sources.spacy]
 
   - name: pretrain
-    help: Train the tagger on those corpora, with genes and diseases as classes of their own.
+    help: Train a transformer on those corpora, with genes and diseases as classes of their own.
     script:
       - >-
         python -m chemid_spacy.training train_tagger training/pretrain configs/tagger.cfg
@@ -241,28 +336,32 @@ commands:
     deps: [training/finetune/model-last, training/finish-1/model-last, training/finish-2/model-last]
     outputs: [training/chem_ner]
 
+  - name: assemble-transformer
+    help: Put that tagger together with the linker of en_chemid/.
+    script:
+      - >-
+        python -m chemid_spacy.training assemble configs/pipeline.cfg training/chem_ner
+        en_chemid/hybrid_linker training/transformer
+    deps: [configs/pipeline.cfg, en_chemid/hybrid_linker, training/chem_ner]
+    outputs: [training/transformer]
+
   - name: linker
     help: Train the linker and cross-validate it.
     script:
       - >-
         python -m chemid_spacy.training train_linker assets corpus/lexicon training/hybrid_linker
-        benchmarks/results/linker.json --tagger training/chem_ner "--text=${vars.text}"
-    deps: &linker
-      - assets/nlm-chem
-      - assets/bc5cdr
-      - assets/drugprot
-      - assets/lexicon
-      - corpus/lexicon
-      - training/chem_ner
+        benchmarks/results/linker.json --tagger training/judged/whole "--text=${vars.text}"
+        --predictions benchmarks/results/tagger/out-of-fold.jsonl
+    deps: [assets, corpus/lexicon, training/judged]
     outputs: [training/hybrid_linker, benchmarks/results/linker.json]
 
   - name: assemble
     help: Put the components together in en_chemid/.
     script:
       - >-
-        python -m chemid_spacy.training assemble configs/pipeline.cfg training/chem_ner
-        training/hybrid_linker en_chemid
-    deps: &components [configs/pipeline.cfg, training/chem_ner, training/hybrid_linker]
+        python -m chemid_spacy.training assemble configs/pipeline.cfg training/judged/whole
+        training/hybrid_linker en_chemid --recipe configs/recurrent.yml
+    deps: [configs/pipeline.cfg, training/hybrid_linker, training/judged]
     outputs: [en_chemid/config.cfg, en_chemid/chem_ner, en_chemid/hybrid_linker]
 
   - name: evaluate
@@ -270,7 +369,7 @@ commands:
     script:
       - >-
         python -m chemid_spacy.training evaluate en_chemid assets corpus/docs
-        benchmarks/results/accuracy.json --no-dev --seen corpus/nlm-chem-all-syn.spacy ${vars.seen}
+        benchmarks/results/accuracy.json --no-dev ${vars.seen}
     deps: [en_chemid/config.cfg, en_chemid/chem_ner, en_chemid/hybrid_linker, assets, corpus/docs]
     outputs: [benchmarks/results/accuracy.json]
 
@@ -286,25 +385,26 @@ commands:
     script:
       - >-
         python -m chemid_spacy.training train_linker assets corpus/lexicon training/hybrid_linker
-        training/quick/linker.json --tagger training/chem_ner
-    deps: *linker
+        training/quick/linker.json --tagger training/judged-teachers/whole
+        --predictions training/teachers-results/out-of-fold.jsonl
+    deps: [assets, corpus/lexicon, training/judged-teachers]
     outputs: [training/hybrid_linker, training/quick/linker.json]
 
   - name: assemble-quick
     help: Put the components together in training/quick/pipeline.
     script:
       - >-
-        python -m chemid_spacy.training assemble configs/pipeline.cfg training/chem_ner
-        training/hybrid_linker training/quick/pipeline
-    deps: *components
+        python -m chemid_spacy.training assemble configs/pipeline.cfg training/judged-teachers/whole
+        training/hybrid_linker training/quick/pipeline --recipe configs/recurrent.yml
+    deps: [configs/pipeline.cfg, training/hybrid_linker, training/judged-teachers]
     outputs: [training/quick/pipeline]
 
   - name: evaluate-quick
-    help: Score that pipeline, which has not learned from the dev articles, on those too.
+    help: Score that pipeline on the test articles.
     script:
       - >-
         python -m chemid_spacy.training evaluate training/quick/pipeline assets corpus/docs
-        training/quick/accuracy.json ${vars.seen}
+        training/quick/accuracy.json --no-dev ${vars.seen}
     deps: [training/quick/pipeline, assets, corpus/docs]
     outputs: [training/quick/accuracy.json]
 
@@ -390,6 +490,7 @@ commands:
     script:
       - python -m spacy project run all training/smoke --vars.gpu ${vars.gpu}
       - python -m spacy project run experiments training/smoke --vars.gpu ${vars.gpu}
+      - python -m spacy project run transformer training/smoke --vars.gpu ${vars.gpu}
       - python -m spacy project run paper training/smoke --vars.gpu ${vars.gpu}
       - python -m spacy project run quick training/smoke --vars.gpu ${vars.gpu}
     no_skip: true

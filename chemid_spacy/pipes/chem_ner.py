@@ -18,16 +18,18 @@ from thinc.api import Model, Optimizer
 
 from chemid_spacy.article.model import CHEMICAL
 from chemid_spacy.lexicon.knowledge import Knowledge
+from chemid_spacy.lexicon.usage import Usage
 from chemid_spacy.pipes.entities import Found, overlapping, remove_entities, spans_at, tagged
+from chemid_spacy.pipes.reading import Reading
 from chemid_spacy.pipes.storage import StoredComponent
 from chemid_spacy.pipes.text import analysis_of
 from chemid_spacy.tagging import architectures  # noqa: F401  (registers the default model)
-from chemid_spacy.tagging.bio import TaggedSpan, count_tags, decode, with_tags
+from chemid_spacy.tagging.bio import count_tags, with_tags
 from chemid_spacy.tagging.encoding import Encoder
 from chemid_spacy.tagging.features import Rows
-from chemid_spacy.tagging.grammar import BY_RULE, grammatical
-from chemid_spacy.tagging.pooling import pooled
-from chemid_spacy.tagging.repair import repaired
+from chemid_spacy.tagging.judge import Judge
+from chemid_spacy.tagging.loss import tag_loss
+from chemid_spacy.tagging.onnx_network import onnx_network
 from chemid_spacy.tagging.retyping import Retyping
 from chemid_spacy.tagging.windows import (
     IGNORED,
@@ -35,15 +37,17 @@ from chemid_spacy.tagging.windows import (
     cut_tagged,
     framed,
     predict_rows,
-    softmax,
 )
+from chemid_spacy.tagging.word_encoding import WordEncoder
 from chemid_spacy.text.analysis import Analysis
 
 # A training reader that knows the whole article leaves a window's tagged rows here.
 WINDOW_KEY = "chemid_window"
 # The words of a training entity with this label teach nothing.
 UNSURE = "UNSURE"
-_MAX_WINDOW = 512
+_WINDOW, _STRIDE, _MAX_WINDOW = 128, 96, 512
+_RECURRENT_BATCH = 16
+_PIECES, _USAGE, _JUDGE = "pieces.json", "usage.npz", "judge.npz"
 
 
 @Language.factory(
@@ -51,8 +55,8 @@ _MAX_WINDOW = 512
     assigns=["doc.ents", "token.ent_iob", "token.ent_type", "span._.chem_confidence"],
     default_config={
         "model": {"@architectures": "chemid.OnnxTagger.v1"},
-        "window": 128,
-        "stride": 96,
+        "window": _WINDOW,
+        "stride": _STRIDE,
         "pooling": True,
         "overwrite": False,
         "spans_key": None,
@@ -73,13 +77,15 @@ def make_chem_ner(
 
 
 class ChemNer(StoredComponent, TrainablePipe):
-    """Tags chemicals with a transformer that reads overlapping windows of word pieces."""
+    """Tags chemicals with a network that reads overlapping windows of words or word pieces."""
 
     factory = "chem_ner"
     labels: tuple[str, ...] = (CHEMICAL,)
     windows_per_batch = WINDOWS_PER_BATCH
     model: Any
     _has_warned = False
+    _encoder: Encoder | WordEncoder
+    judge: Judge | None = None
 
     def __init__(
         self,
@@ -103,8 +109,24 @@ class ChemNer(StoredComponent, TrainablePipe):
         self.overwrite = overwrite
         self.spans_key = spans_key
 
+    @classmethod
+    def holding(
+        cls, encoder: Encoder | WordEncoder, graph: bytes, judge: Judge | None = None
+    ) -> "ChemNer":
+        """A tagger of this ONNX graph, with the default settings."""
+        tagger = cls(cls.factory, onnx_network(threads=0), _WINDOW, _STRIDE, pooling=True)
+        tagger.model.shims[0].from_bytes(graph)
+        tagger._hold(encoder, judge)
+        return tagger
+
+    def _hold(self, encoder: Encoder | WordEncoder, judge: Judge | None = None) -> None:
+        is_recurrent = isinstance(encoder, WordEncoder)
+        self._encoder, self.judge, self._has_data = encoder, judge, True
+        self._format = 2 if is_recurrent else 1
+        self.windows_per_batch = _RECURRENT_BATCH if is_recurrent else WINDOWS_PER_BATCH
+
     @property
-    def encoder(self) -> Encoder:
+    def encoder(self) -> Encoder | WordEncoder:
         self.require_data()
         return self._encoder
 
@@ -133,24 +155,18 @@ class ChemNer(StoredComponent, TrainablePipe):
             )
 
     def find(self, text: str | Analysis) -> list[Found]:
-        view = Retyping(Analysis.of(text), self.encoder.is_one_piece)
-        spans = grammatical(view.analysis, self._spans(view.analysis), view.formulas)
-        return [
-            Found(start, end, None if chance == BY_RULE else chance, self.labels[label])
-            for start, end, label, chance in view.placed(spans)
-        ]
+        reading = self.read(text)
+        return reading.found(reading.spans(self.judge, self.pooling), self.labels)
 
-    def _spans(self, analysis: Analysis) -> list[TaggedSpan]:
-        encoding = self.encoder.encode(analysis)
+    def read(self, text: str | Analysis) -> Reading:
+        """Run the network."""
+        view = Retyping(Analysis.of(text), self.encoder.is_one_piece)
+        encoding = self.encoder.encode(view.analysis)
         if not len(encoding.words):
-            return []
+            return Reading(view, encoding.rows, np.empty((0, 1), dtype=np.float32))
         cutting = self.window, self.stride, self.windows_per_batch
         by_row = predict_rows(self.model.predict, encoding.rows, self.encoder.frame, *cutting)
-        probabilities = by_row[encoding.first_pieces]
-        spans = repaired(analysis.text, decode(encoding.words, probabilities))
-        if self.pooling:
-            spans = pooled(encoding.words, probabilities, spans, analysis.definitions)
-        return spans
+        return Reading(view, encoding.rows, by_row[encoding.first_pieces])
 
     def score(self, examples: Iterable[Example], **_: object) -> dict[str, Any]:
         return get_ner_prf(examples)
@@ -174,8 +190,7 @@ class ChemNer(StoredComponent, TrainablePipe):
             self.model.set_dim("nO", 1, force=True)
             self.model.initialize()
             known = Knowledge.from_bytes(Path(knowledge).read_bytes())
-            self._encoder = Encoder(self.model.tokenizer_json, known)
-            self._has_data = True
+            self._hold(Encoder(self.model.tokenizer_json, known))
         else:
             raise ValueError(f"{self.name}: initialize needs `knowledge` or `transfer_from`")
         self.labels = tuple(labels or [CHEMICAL])
@@ -225,11 +240,9 @@ class ChemNer(StoredComponent, TrainablePipe):
         windows = cut_tagged(rows, min(self.window - 2, len(rows)))
         tags = np.pad(windows[..., -1], ((0, 0), (1, 1)), constant_values=IGNORED)
         logits, backprop = self.model.begin_update(framed(windows[..., :-1], self.encoder.frame))
-        is_tagged = (tags != IGNORED)[..., None]
-        truth = (tags[..., None] == np.arange(logits.shape[-1])).astype(np.float32)
-        probabilities, count = softmax(logits), max(int(is_tagged.sum()), 1)
-        backprop((probabilities - truth) * is_tagged / np.float32(count))
-        return -float((truth * np.log(probabilities + 1e-12)).sum()) / count
+        loss, d_logits = tag_loss(logits, tags, count_tags(len(self.labels)))
+        backprop(d_logits)
+        return loss
 
     def gold_rows(self, gold: Doc) -> Rows:
         """The tagged rows of a Doc with gold entities, or of the window that it carries."""
@@ -241,12 +254,15 @@ class ChemNer(StoredComponent, TrainablePipe):
 
     def _dump(self) -> dict[str, bytes]:
         settings = {"labels": self.labels, "network": self.model.name}
-        return {
-            "tagger.json": json.dumps(settings).encode(),
-            "pieces.json": self._encoder.tokenizer_json.encode(),
-            "knowledge.npz": self._encoder.knowledge.to_bytes(),
-            "model": self.model.to_bytes(),
-        }
+        files = {"tagger.json": json.dumps(settings).encode()}
+        if isinstance(self._encoder, WordEncoder):
+            files[_USAGE] = self._encoder.usage.to_bytes()
+        else:
+            files[_PIECES] = self._encoder.tokenizer_json.encode()
+        if self.judge:
+            files[_JUDGE] = self.judge.to_bytes()
+        knowledge = self._encoder.knowledge.to_bytes()
+        return files | {"knowledge.npz": knowledge, "model": self.model.to_bytes()}
 
     def _restore(self, files: Mapping[str, bytes]) -> None:
         settings = json.loads(files["tagger.json"])
@@ -257,5 +273,9 @@ class ChemNer(StoredComponent, TrainablePipe):
             )
         self.labels = tuple(settings["labels"])
         knowledge = Knowledge.from_bytes(files["knowledge.npz"])
-        self._encoder = Encoder(files["pieces.json"].decode(), knowledge)
+        if _USAGE in files:
+            judge = Judge.from_bytes(files[_JUDGE]) if _JUDGE in files else None
+            self._hold(WordEncoder(Usage.from_bytes(files[_USAGE]), knowledge), judge)
+        else:
+            self._hold(Encoder(files[_PIECES].decode(), knowledge))
         self.model.from_bytes(files["model"])

@@ -10,7 +10,8 @@ from typing import Self
 
 import srsly
 
-FORMAT = 1
+# The newest that this release reads. A component is saved in the oldest that can hold it.
+FORMAT = 2
 MANIFEST = "manifest.json"
 
 
@@ -20,6 +21,7 @@ class StoredComponent(ABC):
     name: str
     factory: str
     _has_data = False
+    _format = 1
 
     @abstractmethod
     def _dump(self) -> dict[str, bytes]: ...
@@ -51,7 +53,7 @@ class StoredComponent(ABC):
     def _files(self) -> dict[str, bytes]:
         self.require_data()
         files = self._dump()
-        manifest = {"format": FORMAT, "files": {name: _stamp(files[name]) for name in files}}
+        manifest = {"format": self._format, "files": {name: _stamp(files[name]) for name in files}}
         return {**files, MANIFEST: json.dumps(manifest, indent=2).encode()}
 
     def _load(self, files: Mapping[str, bytes], folder: Path) -> Self:

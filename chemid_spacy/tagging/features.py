@@ -14,11 +14,11 @@ from chemid_spacy.text.spelling import fold_word
 from chemid_spacy.text.words import GLUED, Words, word_texts
 
 _N_SHAPES = 12
-_N_PLACES = 4
+N_PLACES = 4
 # The SHAPE values of words with a capital after their first letter.
 ACRONYM_SHAPES = [1 + shape + gap for shape in (6, 7, 9, 10, 11) for gap in (0, _N_SHAPES)]
 # SHORT_FORM values from here on have a long form whose letters fit.
-FIRST_ALIGNED = 1 + _N_PLACES
+FIRST_ALIGNED = 1 + N_PLACES
 
 # The columns of a word's row. Zero always means "nothing known".
 (
@@ -38,11 +38,11 @@ COLUMN_SIZES = (
     1 + 2 * _N_SHAPES,
     4,
     N_GRADES,
-    _N_PLACES * N_KINDS,
+    N_PLACES * N_KINDS,
     N_CATEGORIES,
-    1 + _N_PLACES,
-    _N_PLACES * N_KINDS,
-    1 + 2 * _N_PLACES,
+    1 + N_PLACES,
+    N_PLACES * N_KINDS,
+    1 + 2 * N_PLACES,
     4 * N_KINDS,
     N_CATEGORIES,
     N_GRADES,
@@ -76,7 +76,7 @@ def _spread(matches: Matches, chosen: list[int]) -> tuple[NDArray[np.int64], ...
     lengths = matches.ends[chosen] - matches.firsts[chosen]
     owners = np.repeat(np.array(chosen, dtype=np.int64), lengths)
     depths = np.arange(len(owners)) - np.repeat(np.cumsum(lengths) - lengths, lengths)
-    places = np.concatenate([_places(1)[:0], *map(_places, lengths.tolist())])
+    places = np.concatenate([places_in(1)[:0], *map(places_in, lengths.tolist())])
     return matches.firsts[owners] + depths, places, owners
 
 
@@ -94,7 +94,7 @@ def _mark_short_forms(
     for first, phrase in sorted(words.find(meanings), key=lambda found: len(found[1])):
         aligned, head, evidence = meanings[phrase]
         span = slice(first, first + len(phrase))
-        rows[span, SHORT_FORM] = 1 + aligned * _N_PLACES + _places(len(phrase))
+        rows[span, SHORT_FORM] = 1 + aligned * N_PLACES + places_in(len(phrase))
         rows[span, LONG_FORM_NAME:] = evidence
         heads[span] = head
     return heads
@@ -119,7 +119,7 @@ def _meaning(
 
 
 @lru_cache(maxsize=256)
-def _places(length: int) -> NDArray[np.int64]:
+def places_in(length: int) -> NDArray[np.int64]:
     """Single, or first, inner and last."""
     return np.array([0] if length == 1 else [1, *[2] * (length - 2), 3])
 

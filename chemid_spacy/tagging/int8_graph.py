@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import onnx
 from numpy.typing import ArrayLike
-from onnx import TensorProto, helper, numpy_helper
+from onnx import TensorProto, numpy_helper
 
 from chemid_spacy.tagging.encoding import (
     CONTINUES,
@@ -18,12 +18,12 @@ from chemid_spacy.tagging.encoding import (
     N_COLUMNS,
     PIECE,
 )
+from chemid_spacy.tagging.graph_builder import FUSED, GraphBuilder
 from chemid_spacy.tagging.onnx_network import INPUT_NAME
 from chemid_spacy.tagging.windows import Floats
 
 # The prefix of the weights that are not the encoder's.
 OWN = "tagger."
-_FUSED = "com.microsoft"
 _SCALE = ":scale"
 _PIECES = "embeddings.word_embeddings.weight"
 # Seven-bit weights cannot overflow the 16-bit sums of a CPU without VNNI.
@@ -60,12 +60,11 @@ def weights_of(graph: bytes) -> tuple[dict[str, Floats], str]:
     return weights, model.doc_string
 
 
-class _Builder:
+class _Builder(GraphBuilder):
     def __init__(self, weights: Mapping[str, Floats], config: Any, dither: bool) -> None:
+        super().__init__()
         self.weights, self.config = weights, config
         self.random = np.random.default_rng(0) if dither else None
-        self.nodes: list[onnx.NodeProto] = []
-        self.tensors: dict[str, TensorProto] = {}
 
     def embeddings(self) -> str:
         table, scales = _quantised(self.weights[_PIECES], _TABLE_RANGE, self.random)
@@ -102,9 +101,9 @@ class _Builder:
             for part in ("query", "key", "value")
         ]
         heads = self.config.num_attention_heads
-        attended = self.op("MultiHeadAttention", *projections, domain=_FUSED, num_heads=heads)
+        attended = self.op("MultiHeadAttention", *projections, domain=FUSED, num_heads=heads)
         hidden = self.residual(attended, hidden, f"{prefix}attention.output.")
-        inner = self.op("Gelu", self.linear(hidden, f"{prefix}intermediate.dense"), domain=_FUSED)
+        inner = self.op("Gelu", self.linear(hidden, f"{prefix}intermediate.dense"), domain=FUSED)
         return self.residual(inner, hidden, f"{prefix}output.")
 
     def residual(self, value: str, skip: str, prefix: str) -> str:
@@ -117,7 +116,7 @@ class _Builder:
         matrix, scales = _quantised(self.weights[name], _MATRIX_RANGE, self.random)
         weight = self.constant(matrix.T, name), self.constant(scales[:, 0], name + _SCALE)
         bias = ("", self.weight(f"{layer}.bias")) if has_bias else ()
-        return self.op("DynamicQuantizeMatMul", value, *weight, *bias, domain=_FUSED)
+        return self.op("DynamicQuantizeMatMul", value, *weight, *bias, domain=FUSED)
 
     def weight_and_bias(self, layer: str) -> tuple[str, str]:
         return self.weight(f"{layer}.weight"), self.weight(f"{layer}.bias")
@@ -125,33 +124,8 @@ class _Builder:
     def weight(self, name: str) -> str:
         return self.constant(self.weights[name], name)
 
-    def constant(self, value: ArrayLike, name: str = "") -> str:
-        name = name or f"constant{len(self.tensors)}"
-        self.tensors[name] = numpy_helper.from_array(np.asarray(value), name)
-        return name
-
-    def index(self, value: ArrayLike) -> str:
-        """ONNX's shapes and axes are int64, and NumPy 1's default on Windows is int32."""
-        return self.constant(np.asarray(value, dtype=np.int64))
-
-    def op(self, kind: str, *inputs: str, **attributes: Any) -> str:
-        output = f"value{len(self.nodes)}"
-        self.nodes.append(helper.make_node(kind, inputs, [output], **attributes))
-        return output
-
     def finish(self, logits: str) -> bytes:
-        shape = ["windows", "pieces"]
-        graph = helper.make_graph(
-            self.nodes,
-            "chem_ner",
-            [helper.make_tensor_value_info(INPUT_NAME, TensorProto.INT32, [*shape, N_COLUMNS])],
-            [helper.make_tensor_value_info(logits, TensorProto.FLOAT, [*shape, "tags"])],
-            list(self.tensors.values()),
-        )
-        opsets = [helper.make_opsetid("", 17), helper.make_opsetid(_FUSED, 1)]
-        config = self.config.to_json_string()
-        model = helper.make_model(graph, opset_imports=opsets, ir_version=8, doc_string=config)
-        return model.SerializeToString()
+        return self.serialised(N_COLUMNS, logits, ["tags"], self.config.to_json_string())
 
 
 def _quantised(

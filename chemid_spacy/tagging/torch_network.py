@@ -11,6 +11,7 @@ from spacy_transformers.layers.transformer_model import huggingface_from_pretrai
 from thinc.api import Model, Optimizer, PyTorchShim
 from torch import Tensor, nn
 
+from chemid_spacy.tagging.dropout import ByteDropout
 from chemid_spacy.tagging.encoding import (
     CONTINUES,
     FEATURE_OFFSETS,
@@ -161,19 +162,7 @@ def _tune_for_cpu(encoder: Any) -> None:
         encoder.set_attn_implementation("eager")
     for module in encoder.modules():
         if type(module) is nn.Dropout:
-            module.__class__ = _ByteDropout
-
-
-class _ByteDropout(nn.Dropout):
-    """Draws one random byte for each value, eight at a time."""
-
-    def forward(self, values: Tensor) -> Tensor:
-        dropped = round(256 * self.p)
-        if not self.training or not dropped:
-            return values
-        draws = torch.empty(-(-values.numel() // 8), dtype=torch.int64).random_(-(2**63), None)
-        is_kept = draws.view(torch.uint8)[: values.numel()].view(values.shape) >= dropped
-        return values * is_kept.to(values.dtype).mul_(256 / (256 - dropped))
+            module.__class__ = ByteDropout
 
 
 def _has_bfloat16(device: torch.device) -> bool:

@@ -46,11 +46,11 @@ def predict_rows(
         windows = np.stack([rows[start : start + width] for start in batch_starts])
         probabilities = softmax(network(framed(windows, frame))[:, 1:-1])
         if totals is None:
-            totals = np.zeros((len(rows), probabilities.shape[-1]), dtype=np.float32)
+            totals = np.zeros((len(rows), *probabilities.shape[2:]), dtype=np.float32)
         for start, window_probabilities in zip(batch_starts, probabilities, strict=True):
-            totals[start : start + width] += window_probabilities * weights[:, None]
+            totals[start : start + width] += (window_probabilities.T * weights).T
     assert totals is not None
-    return totals / totals.sum(axis=1, keepdims=True)
+    return totals / totals.sum(axis=-1, keepdims=True)
 
 
 def cut_tagged(rows: Rows, width: int, offset: int = 0) -> Rows:

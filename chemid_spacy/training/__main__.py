@@ -3,8 +3,11 @@
 import re
 import sys
 from importlib import import_module
+from time import time
 
 import typer
+
+from chemid_spacy.training.step_log import log_step
 
 # Each step is the function of the same name in its module, imported only when it runs.
 _MODULES = (
@@ -17,6 +20,11 @@ _MODULES = (
     "tagger.relabel",
     "tagger.average",
     "tagger.export",
+    "recurrent.learn_words",
+    "recurrent.encode_corpora",
+    "recurrent.train_network",
+    "recurrent.train_judge",
+    "recurrent.label_text",
     "linker.build_lexicon",
     "linker.train_linker",
     "linker.train_biosyn",
@@ -37,7 +45,13 @@ def main() -> None:
     step = sys.argv.pop(1)
     app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
     app.command()(getattr(import_module(f"chemid_spacy.training.{STEPS[step]}"), step))
-    app(unquoted(sys.argv[1:]) if sys.platform == "win32" else None)
+    arguments, start = unquoted(sys.argv[1:]) if sys.platform == "win32" else sys.argv[1:], time()
+    try:
+        app(arguments)
+    except SystemExit as stop:
+        if not stop.code and "--help" not in arguments:
+            log_step(step, arguments, time() - start)
+        raise
 
 
 def unquoted(arguments: list[str]) -> list[str]:

@@ -4,7 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
+import srsly
 from spacy.tokens import DocBin
 from spacy.vocab import Vocab
 
@@ -23,6 +25,7 @@ NLM_CHEM_MENTIONS = "nlm-chem/dev-mentions.tsv"
 BC5CDR = "bc5cdr/CDR_{}Set.PubTator.txt"
 DRUGPROT = "drugprot/drugprot_{}_{}.tsv"
 CHEMDNER = "chemdner/BC7T2-CHEMDNER-corpus-{}.BioC.xml.gz"
+BIONLP = "bionlp/*.jsonl.gz"
 CHEMDNER_SPLITS = ("training", "development", "evaluation")
 DRUGPROT_SPLITS = ("training", "development")
 # Every fifth training article, from the third, is dev.
@@ -32,6 +35,7 @@ _LABELS = {
     "Chemical": CHEMICAL,
     "CHEMICAL": CHEMICAL,
     "Disease": "DISEASE",
+    "Gene": "GENE",
     "GENE": "GENE",
     "GENE-Y": "GENE",
     "GENE-N": "GENE",
@@ -87,6 +91,25 @@ def read_docs(path: Path) -> Iterator[Article]:
     """The chemicals of a DocBin that the workflow wrote."""
     for number, doc in enumerate(DocBin().from_disk(path).get_docs(Vocab())):
         yield Article(str(number), doc_text(doc), (), mentions_of(doc))
+
+
+def read_labelled_docs(path: Path) -> Iterator[Article]:
+    """The same, with their genes and diseases too."""
+    for number, doc in enumerate(DocBin().from_disk(path).get_docs(Vocab())):
+        mentions = tuple(Mention(e.start_char, e.end_char, e.label_) for e in doc.ents)
+        yield Article(str(number), doc_text(doc), (), mentions)
+
+
+def read_bionlp(assets: Path) -> list[Article]:
+    """The BioNLP Shared Tasks' chemicals and genes, or nothing where the assets lack them."""
+    articles = []
+    for path in sorted(assets.glob(BIONLP)):
+        records: Any = srsly.read_gzip_jsonl(path)
+        for record in records:
+            marked = (Mention(e["start"], e["end"], _LABELS[e["type"]]) for e in record["entities"])
+            article_id = f"{path.name.partition('.')[0]}/{record['id']}"
+            articles.append(Article(article_id, record["text"], (), tuple(marked)))
+    return articles
 
 
 def _cdr_abstract(document: Node) -> Article:

@@ -50,7 +50,7 @@ def get_assets(source: str, assets: Path, sources: str = "") -> None:
 
     CHEMDNER is fetched only if it is among the pretraining `sources`.
     """
-    for folder in (*URLS, "chemdner", "lexicon"):
+    for folder in (*URLS, "chemdner", "bionlp", "lexicon"):
         (assets / folder).mkdir(parents=True, exist_ok=True)
     try:
         if source == PUBLISHERS:
@@ -58,6 +58,8 @@ def get_assets(source: str, assets: Path, sources: str = "") -> None:
         else:
             _copy(Path(source), _NLM_CHEM_FILES + _BC5CDR_FILES, assets)
             _extract(ZipFile(Path(source) / DRUGPROT_ARCHIVE), _DRUGPROT_FILES, assets)
+            for path in Path(source).glob(corpora.BIONLP):
+                shutil.copyfile(path, assets / path.relative_to(source))
         if "chemdner" in sources:
             _get_chemdner(source, assets)
         get_mesh(source, assets / "lexicon" / MESH_FOLDER)

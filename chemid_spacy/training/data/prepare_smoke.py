@@ -24,6 +24,8 @@ _TOY_VARIABLES = {
     "data": "data",
     "other_encoders": "",
     "paper_linker_epochs": 1,
+    "text": "data/bc5cdr/CDR_TrainingSet.PubTator.txt",
+    **dict.fromkeys(("abstracts_steps", "teachers_steps", "students_steps"), 15),
     **dict.fromkeys(("encoder", "paper_encoder", "paper_linker_encoder"), "encoder"),
     **dict.fromkeys(("pretrain_steps", "teacher_steps", "finetune_steps"), 110),
     **dict.fromkeys(("finish_steps", "ablation_steps", "paper_steps"), 3),

@@ -41,17 +41,25 @@ from chemid_spacy.training.linker.trials import (
     match_precisions,
     odd_cases,
 )
+from chemid_spacy.training.recurrent.ruler import NLM_CHEM, read_predictions
 
 _THRESHOLDS = (0.0, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95)
 
 
 def train_linker(
-    assets: Path, lexicon: Path, output: Path, metrics: Path, tagger: str = "", text: str = ""
+    assets: Path,
+    lexicon: Path,
+    output: Path,
+    metrics: Path,
+    tagger: str = "",
+    text: str = "",
+    predictions: Path | None = None,
 ) -> None:
     """Write the hybrid_linker component to OUTPUT, and its cross-validated scores to METRICS.
 
     --tagger is a chem_ner folder, whose mistakes the ranker then learns from. --text is a folder
-    of unlabelled articles, from which it learns what short forms usually stand for.
+    of unlabelled articles, from which it learns what short forms usually stand for. The
+    out-of-fold --predictions replace the tagger's spans in the articles that it learned from.
     """
     concepts = Lexicon.from_folder(lexicon)
     corpus = read_link_corpus(assets)
@@ -68,7 +76,10 @@ def train_linker(
     texts = (article.text for article in (*abstracts, *unlabelled))
     dictionary = replace(dictionary, short_forms=side_tables.short_forms(texts, dictionary))
     embeddings = train_name_encoder(concepts)
-    made = make_trials(concepts, corpus, dictionary, tagged_spans(tagger, corpus))
+    spans = tagged_spans(tagger, corpus)
+    for article_id, found in read_predictions(predictions)[NLM_CHEM].items() if predictions else ():
+        spans[article_id] = [(span.start, span.end) for span in found]
+    made = make_trials(concepts, corpus, dictionary, spans)
     trials = list(tqdm(made, "Candidates", len(corpus), mininterval=5))
     odd = odd_cases(dictionary, odd_names(concepts, articles))
 

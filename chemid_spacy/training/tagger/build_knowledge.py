@@ -1,4 +1,4 @@
-"""Build the tagger's tables of names from MeSH, ChEBI and HGNC."""
+"""Build the tagger's tables of names from MeSH, ChEBI, HGNC and the linker's lexicon."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -11,11 +11,14 @@ from sklearn.linear_model import LogisticRegression
 from tqdm import tqdm
 
 from chemid_spacy.lexicon import gazetteer
+from chemid_spacy.lexicon.concepts import Lexicon
 from chemid_spacy.lexicon.gazetteer import Gazetteer
 from chemid_spacy.lexicon.knowledge import Knowledge
 from chemid_spacy.lexicon.likeness import MIN_LETTERS, N_BUCKETS, ngram_buckets
 from chemid_spacy.lexicon.mesh import MeshRecord
+from chemid_spacy.lexicon.names import Source
 from chemid_spacy.lexicon.sources import indra
+from chemid_spacy.lexicon.sources.mesh_release import read_full_mesh
 from chemid_spacy.text.spelling import fold_word, uninverted
 from chemid_spacy.text.words import word_texts
 
@@ -32,21 +35,23 @@ _GENE_CATEGORY = _CHEBI_CATEGORY + 1
 Name = tuple[str, int, int]
 
 
-def build_knowledge(tables: Path, output: Path) -> None:
-    """Write the tagger's knowledge of names to OUTPUT."""
-    names = list(tqdm(_names(tables), desc="Reading names", unit=" names", mininterval=2))
+def build_knowledge(tables: Path, output: Path, lexicon: Path | None = None) -> None:
+    """Write the tagger's knowledge of names to OUTPUT, with those of the linker's --lexicon."""
+    mesh = read_full_mesh(tables)
+    listed = list(tqdm(_names(mesh, tables), desc="Reading names", unit=" names", mininterval=2))
+    names = [*listed, *(_linker_names(mesh, Lexicon.from_folder(lexicon)) if lexicon else ())]
     knowledge = Knowledge(
         Gazetteer.build((name for name in names if not _is_symbol(name[0])), case_sensitive=False),
         Gazetteer.build((name for name in names if _is_symbol(name[0])), case_sensitive=True),
-        _fit_likeness(names),
+        _fit_likeness(listed),
     )
     output.parent.mkdir(parents=True, exist_ok=True)
     output.write_bytes(knowledge.to_bytes())
     print(f"{len(knowledge.names.hashes):,} names, {len(knowledge.symbols.hashes):,} symbols")
 
 
-def _names(tables: Path) -> Iterator[Name]:
-    for record in indra.read_mesh(tables):
+def _names(mesh: list[MeshRecord], tables: Path) -> Iterator[Name]:
+    for record in mesh:
         kind, category = _kind(record), _category(record)
         for name in record.names:
             if record.is_protein and not record.is_descriptor:
@@ -58,6 +63,14 @@ def _names(tables: Path) -> Iterator[Name]:
         yield name, gazetteer.CHEBI_NAME, _CHEBI_CATEGORY
     for name in indra.read_gene_names(tables):
         yield name, gazetteer.PROTEIN, _GENE_CATEGORY
+
+
+def _linker_names(mesh: list[MeshRecord], lexicon: Lexicon) -> Iterator[Name]:
+    """Brands, codes and synonyms from outside MeSH. Each source is a category."""
+    chemicals = {record.kb_id for record in mesh if record.is_chemical}
+    for text, kb_id, _, source in map(lexicon.names.sourced, range(len(lexicon.names.texts))):
+        if Source.PUBCHEM <= source < Source.WORD and kb_id in chemicals:
+            yield text, gazetteer.CHEBI_NAME, _GENE_CATEGORY + 1 + source - Source.PUBCHEM
 
 
 def _kind(record: MeshRecord) -> int:

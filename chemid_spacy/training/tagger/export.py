@@ -1,4 +1,4 @@
-"""Turn the trained tagger into the int8 graph that ships, and back."""
+"""Turn the trained tagger into the graph that ships, and back."""
 
 from pathlib import Path
 from typing import cast
@@ -9,6 +9,8 @@ from chemid_spacy.pipes.chem_ner import ChemNer
 from chemid_spacy.tagging.dequantise import torch_network
 from chemid_spacy.tagging.int8_graph import OWN, int8_graph
 from chemid_spacy.tagging.onnx_network import onnx_network
+from chemid_spacy.tagging.recurrent_graph import recurrent_graph
+from chemid_spacy.tagging.recurrent_network import RecurrentNetwork
 
 
 def export(trained: Path, output: Path) -> None:
@@ -20,14 +22,18 @@ def export(trained: Path, output: Path) -> None:
 
 
 def quantise(tagger: ChemNer, dither: bool = False) -> None:
-    """Replace the tagger's torch network with its int8 graph."""
+    """Replace the tagger's torch network with its graph."""
     network = tagger.model
-    tensors = network.encoder.state_dict() | network.tagger_layers.state_dict(prefix=OWN)
-    weights = {name: tensor.cpu().numpy() for name, tensor in tensors.items()}
+    if isinstance(network, RecurrentNetwork):
+        graph = recurrent_graph(network.module.weights())
+    else:
+        tensors = network.encoder.state_dict() | network.tagger_layers.state_dict(prefix=OWN)
+        weights = {name: tensor.cpu().numpy() for name, tensor in tensors.items()}
+        graph = int8_graph(weights, network.encoder.config, dither)
     tagger.model = onnx_network(threads=0)
-    tagger.model.shims[0].from_bytes(int8_graph(weights, network.encoder.config, dither))
+    tagger.model.shims[0].from_bytes(graph)
 
 
 def dequantise(tagger: ChemNer, device: str = "cpu") -> None:
-    """Replace the tagger's int8 graph with a torch network that can be trained."""
+    """Replace the tagger's graph with a torch network that can be trained."""
     tagger.model = torch_network(tagger.model.shims[0].to_bytes(), device)

@@ -1,0 +1,86 @@
+"""List the spans that might be chemicals: each occurrence of a phrase that the network favours."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from chemid_spacy.tagging.bio import OUTSIDE, decode
+from chemid_spacy.tagging.repair import repaired
+from chemid_spacy.tagging.windows import Floats
+from chemid_spacy.text.abbreviations import singular
+from chemid_spacy.text.analysis import Analysis
+from chemid_spacy.text.words import GLUED, Words, word_texts
+
+Indexes = NDArray[np.int64]
+_DOUBT = 0.08
+_POSSIBLE_LONG_FORM = 0.1
+_REACHES = (2, 3, 4)
+
+
+@dataclass(frozen=True)
+class Candidates:
+    """Ranges of words, in text order. They may overlap. `are_tagged` marks the network's own."""
+
+    words: Words
+    firsts: Indexes
+    ends: Indexes
+    are_tagged: NDArray[np.bool_]
+
+    def __len__(self) -> int:
+        return len(self.firsts)
+
+    @property
+    def places(self) -> list[tuple[int, int]]:
+        """Their character ranges."""
+        starts, ends = self.words.starts[self.firsts], self.words.ends[self.ends - 1]
+        return list(zip(starts.tolist(), ends.tolist(), strict=True))
+
+    @property
+    def names(self) -> list[str]:
+        return [" ".join(self.words.text[start:end].split()) for start, end in self.places]
+
+
+def find_candidates(analysis: Analysis, probabilities: Floats) -> Candidates:
+    """`probabilities` are those of O, B and I for each word."""
+    words = analysis.words
+    doubting = probabilities * np.array([_DOUBT, 1, 1], dtype=np.float32)
+    tagged, possible = (
+        {words.covering(*span[:2]) for span in repaired(words.text, decode(words, each))}
+        for each in (probabilities, doubting / doubting.sum(axis=1, keepdims=True))
+    )
+    seeds = tagged | possible
+    widened = (wider for span in tagged for wider in _widened(words, *span))
+    phrases = {tuple(words.texts[first:end]) for first, end in (*seeds, *widened)}
+    for definition in analysis.definitions:
+        head = words.covering(definition.long_start, definition.long_end)[1] - 1
+        if 1 - probabilities[head, OUTSIDE] > _POSSIBLE_LONG_FORM:
+            short = singular(definition.short)
+            phrases |= {tuple(word_texts(form)) for form in (short, f"{short}s")}
+    found = seeds | {
+        (first, first + len(phrase))
+        for first, phrase in words.find(filter(None, phrases))
+        if not words.is_mid_word(words.starts.item(first))
+        if not words.is_mid_word(words.ends.item(first + len(phrase) - 1))
+    }
+    ordered = sorted(found)
+    firsts, ends = np.array(ordered, dtype=np.int64).reshape(-1, 2).T
+    return Candidates(words, firsts, ends, np.array([span in tagged for span in ordered], bool))
+
+
+def phrase_key(name: str) -> str:
+    """The same for a phrase's plural, and for a word with a capital at the start of a sentence."""
+    is_word = len(name) > 3 and name[1:].islower()
+    return name.lower().removesuffix("s") if is_word else singular(name)
+
+
+def _widened(words: Words, first: int, end: int) -> Iterator[tuple[int, int]]:
+    """The network may stop short inside a code, as in `ABL|-N`."""
+    for reach in _REACHES:
+        if end + reach <= len(words) and (words.gaps[end : end + reach] == GLUED).all():
+            if (last := words.texts[end + reach - 1]).isalnum() and not last.islower():
+                yield first, end + reach
+        if first >= reach and (words.gaps[first - reach + 1 : first + 1] == GLUED).all():
+            if words.texts[first - reach].isalnum():
+                yield first - reach, end

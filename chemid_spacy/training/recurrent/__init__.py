@@ -1,0 +1,1 @@
+"""Train the shipped tagger: its word vectors, its network and its judge."""

@@ -1,0 +1,121 @@
+"""Learn word vectors, and what short forms stand for, from text that nobody labelled."""
+
+import tempfile
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cache
+from pathlib import Path
+from random import Random
+
+import numpy as np
+from gensim.models import Word2Vec
+
+from chemid_spacy.lexicon.arrays import pack_arrays, unpack_arrays
+from chemid_spacy.lexicon.gazetteer import ANY_CHEMICAL, PROTEIN, Gazetteer
+from chemid_spacy.lexicon.knowledge import Knowledge
+from chemid_spacy.lexicon.usage import Senses, Usage
+from chemid_spacy.tagging.cores import usable_cores
+from chemid_spacy.tagging.windows import Floats
+from chemid_spacy.tagging.word_encoding import WordEncoder
+from chemid_spacy.text.abbreviations import find_definitions, singular
+from chemid_spacy.text.terms import TERM, term_key
+from chemid_spacy.text.words import split_words
+from chemid_spacy.training.data import corpora
+from chemid_spacy.training.linker.side_tables import unlabelled_articles
+from chemid_spacy.training.recurrent.parallel import in_parallel
+
+_USAGE, _VECTORS, _KNOWLEDGE = "usage.npz", "vectors.npz", "knowledge.npz"
+_RARE = "<rare>"
+_MIN_ARTICLES, _MIN_USES = 2, 3
+# As int8, this many vectors and the network stay well under 50 MB.
+_MAX_TERMS, _WIDTH = 150_000, 128
+_TERMS_PER_LINE, _TEXTS_PER_JOB = 2000, 500
+# A small corpus is read more often.
+_MIN_EPOCHS, _MAX_EPOCHS, _TERMS_TO_READ = 5, 25, 50_000_000
+
+
+def learn_words(abstracts: Path, knowledge: Path, output: Path, text: str = "") -> None:
+    """Read the DocBin ABSTRACTS and the articles in --text, and write the tables to OUTPUT."""
+    articles = (*corpora.read_docs(abstracts), *unlabelled_articles(text))
+    texts = [article.text for article in articles]
+    Random(0).shuffle(texts)
+    jobs = [(texts[i : i + _TEXTS_PER_JOB],) for i in range(0, len(texts), _TEXTS_PER_JOB)]
+    defined = (pair for pairs in in_parallel(_definitions, jobs) for pair in pairs)
+    senses = count_senses(defined, Knowledge.from_bytes(knowledge.read_bytes()).names)
+    terms, vectors = _word_vectors(texts)
+    output.mkdir(parents=True, exist_ok=True)
+    (output / _USAGE).write_bytes(Usage.of(terms, senses).to_bytes())
+    (output / _VECTORS).write_bytes(pack_arrays({"vectors": vectors}))
+    (output / _KNOWLEDGE).write_bytes(knowledge.read_bytes())
+    print(f"{len(terms):,} terms and {len(senses):,} short forms from {len(texts):,} texts")
+
+
+def read_encoder(words: Path) -> WordEncoder:
+    usage = Usage.from_bytes((words / _USAGE).read_bytes())
+    return WordEncoder(usage, Knowledge.from_bytes((words / _KNOWLEDGE).read_bytes()))
+
+
+def read_vectors(words: Path) -> Floats:
+    return unpack_arrays((words / _VECTORS).read_bytes())["vectors"]
+
+
+def count_senses(defined: Iterable[tuple[str, str]], names: Gazetteer) -> dict[str, Senses]:
+    """A long form is of the kind of the longest name that ends it."""
+
+    @cache
+    def sense_of(long: str) -> int:
+        matches = names.match(words := split_words(long))
+        kinds = next(iter(matches.kinds[matches.ends == len(words)]), 0)
+        return 1 if kinds & PROTEIN else 0 if kinds & ANY_CHEMICAL else 2
+
+    counts: dict[str, list[int]] = defaultdict(lambda: [0, 0, 0])
+    for short, long in defined:
+        counts[singular(term_key(short))][sense_of(long)] += 1
+    return {short: Senses(*counts[short]) for short in sorted(counts)}
+
+
+def _definitions(texts: list[str]) -> list[tuple[str, str]]:
+    return [
+        (definition.short, text[definition.long_start : definition.long_end])
+        for text in texts
+        for definition in find_definitions(text)
+        if definition.aligned
+    ]
+
+
+def _word_vectors(texts: list[str]) -> tuple[list[tuple[str, int]], Floats]:
+    """Each term with its number of articles, and its vector. The first vector is no term's."""
+    key_of = cache(term_key)
+
+    def keyed() -> Iterator[list[str]]:
+        return (list(map(key_of, TERM.findall(text))) for text in texts)
+
+    spreads = Counter(key for keys in keyed() for key in set(keys))
+    # One article's own codes would get the vector of that article's sense. Folding may add spaces.
+    known = {key for key, n in spreads.items() if n >= _MIN_ARTICLES and key.split() == [key]}
+    with tempfile.TemporaryDirectory() as folder:
+        path, total = Path(folder) / "terms.txt", 0
+        with path.open("w", encoding="utf-8", errors="replace") as file:
+            for keys in keyed():
+                total += len(keys)
+                for start in range(0, len(keys), _TERMS_PER_LINE):
+                    line = keys[start : start + _TERMS_PER_LINE]
+                    print(" ".join(key if key in known else _RARE for key in line), file=file)
+        # A narrow window makes a vector say what kind of word it is, more than its topic.
+        learned = Word2Vec(
+            corpus_file=str(path),
+            vector_size=_WIDTH,
+            sg=1,
+            window=3,
+            negative=6,
+            sample=5e-5,
+            alpha=0.04,
+            min_count=_MIN_USES,
+            max_final_vocab=_MAX_TERMS,
+            epochs=min(max(_TERMS_TO_READ // total, _MIN_EPOCHS), _MAX_EPOCHS),
+            workers=usable_cores(),
+        ).wv
+    vectors = learned.get_normed_vectors()
+    vectors = vectors - vectors.mean(axis=0)
+    vectors = np.vstack([np.zeros(_WIDTH), vectors / max(vectors.std(), 1e-6)])
+    return [(key, spreads[key] or 1) for key in learned.index_to_key], vectors.astype(np.float32)
