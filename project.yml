@@ -158,6 +158,7 @@ commands:
       - >-
         python -m chemid_spacy.training train_network training/abstracts configs/recurrent.yml
         abstracts corpus/words corpus/rows --steps ${vars.abstracts_steps} --gpu ${vars.gpu}
+        --encoder "${vars.encoder}"
     deps: [configs/recurrent.yml, corpus/rows, corpus/words]
     outputs: [training/abstracts]
 

@@ -61,7 +61,7 @@ def finetune(
         nlp = load_pipeline(model, None, None, None)
         tagger: Any = dict(nlp.pipeline).get("chem_ner")
         if tagger is None or tagger.model.name != "chemid_onnx":
-            raise InputError(f"{model} has no int8 chem_ner to fine-tune")
+            raise InputError(f"{model} has no ONNX chem_ner to fine-tune")
         say(f"Training on {counted(len(train), 'article')}, scoring on {len(held_out):,}.")
         before = _scores(nlp, held_out, [])
         adapt(tagger, train, steps, rate, "cuda" if gpu else "cpu")

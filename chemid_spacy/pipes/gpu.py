@@ -16,7 +16,7 @@ def use_gpu(nlp: Language, device: str = "cuda") -> None:
         from chemid_spacy.tagging.dequantise import torch_network
     except ImportError as error:
         raise RuntimeError(
-            "tagging on a GPU needs torch and spacy-transformers: install en_chemid[train]"
+            "tagging on a GPU needs torch and onnx: install en_chemid[train]"
         ) from error
     if torch.device(device).type == "cuda" and not torch.cuda.is_available():
         raise RuntimeError(

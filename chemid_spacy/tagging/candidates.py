@@ -17,6 +17,8 @@ Indexes = NDArray[np.int64]
 _DOUBT = 0.08
 _POSSIBLE_LONG_FORM = 0.1
 _REACHES = (2, 3, 4)
+# A longer phrase is a sequence, which may match itself at every step.
+_MAX_SOUGHT_WORDS = 32
 
 
 @dataclass(frozen=True)
@@ -60,7 +62,7 @@ def find_candidates(analysis: Analysis, probabilities: Floats) -> Candidates:
             phrases |= {tuple(word_texts(form)) for form in (short, f"{short}s")}
     found = seeds | {
         (first, first + len(phrase))
-        for first, phrase in words.find(filter(None, phrases))
+        for first, phrase in words.find(p for p in phrases if 0 < len(p) <= _MAX_SOUGHT_WORDS)
         if not words.is_mid_word(words.starts.item(first))
         if not words.is_mid_word(words.ends.item(first + len(phrase) - 1))
     }

@@ -60,7 +60,8 @@ class Judge:
             words = is_taken[candidates.firsts[index] : candidates.ends[index]]
             if not words.any():
                 words[:] = True
-                kept.append(TaggedSpan(*places[index], _LABEL, chances.item(index)))
+                start, end = places[index]
+                kept.append(TaggedSpan(start, end, _LABEL, chances.item(index)))
         return sorted(kept)
 
     def to_bytes(self) -> bytes:

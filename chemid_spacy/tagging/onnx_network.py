@@ -1,4 +1,4 @@
-"""The network as it ships: an int8 graph on ONNX Runtime, which needs no torch."""
+"""The network as it ships: a graph on ONNX Runtime, which needs no torch."""
 
 import os
 from collections.abc import Callable
@@ -24,7 +24,7 @@ if hasattr(os, "register_at_fork"):
 class OnnxShim(Shim):
     """Holds the graph's bytes, and opens one session in each process that runs it."""
 
-    # The same weights in torch, on a GPU, which has no kernel for the graph's int8 operator.
+    # The same weights in torch, on a GPU, for which ONNX Runtime needs another build.
     on_gpu: Model | None = None
 
     def __init__(self, threads: int) -> None:

@@ -79,6 +79,10 @@ class WordEncoder:
         """Whether it is a common word."""
         return self.usage.is_common(word)
 
+    def spell(self, rows: Rows) -> tuple[list[str], list[int]]:
+        """Rows keep no letters, so each word is written as the number of its term."""
+        return list(map(str, rows[:, TERM_NUMBER].tolist())), list(range(len(rows)))
+
     def _describe_terms(self, rows: Rows, words: Words) -> None:
         numbers: dict[str, int] = {}
         found = [

@@ -18,7 +18,7 @@ def log_step(step: str, arguments: list[str], seconds: float) -> None:
         shown = [
             each
             for each in arguments
-            if Path(each).parts[:1] in zip(_PROJECT_FOLDERS) or each.isalnum() or each == "--steps"
+            if each.partition("/")[0] in _PROJECT_FOLDERS or each.isalnum() or each == "--steps"
         ]
         line = {"step": " ".join([step, *shown]), "commit": _commit(), "seconds": round(seconds)}
         _LOG.parent.mkdir(exist_ok=True)

@@ -37,8 +37,7 @@ def test_every_weight_reaches_the_device(shipped, torch):
     from chemid_spacy.tagging.dequantise import torch_network
 
     network = torch_network(shipped.get_pipe("chem_ner").model.shims[0].to_bytes(), "meta")
-    modules = (network.encoder, network.tagger_layers)
-    tensors = [t for module in modules for t in (*module.parameters(), *module.buffers())]
+    tensors = [*network.module.parameters(), *network.module.buffers()]
     assert {tensor.device.type for tensor in tensors} == {"meta"}
 
 

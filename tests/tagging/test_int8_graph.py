@@ -55,6 +55,17 @@ def test_dequantising_and_quantising_again_changes_no_result(blank):
     assert np.array_equal(tagger.model.predict(rows), expected)
 
 
+def test_every_weight_reaches_the_device(blank):
+    from chemid_spacy.tagging.dequantise import torch_network
+    from chemid_spacy.training.tagger.export import quantise
+
+    quantise(tagger := random_tagger(blank, "bert"))
+    network = torch_network(tagger.model.shims[0].to_bytes(), "meta")
+    modules = (network.encoder, network.tagger_layers)
+    tensors = [t for module in modules for t in (*module.parameters(), *module.buffers())]
+    assert {tensor.device.type for tensor in tensors} == {"meta"}
+
+
 def test_the_graph_is_the_same_where_numpys_default_integer_is_int32(blank, monkeypatch):
     from chemid_spacy.training.tagger.export import quantise
 

@@ -20,7 +20,7 @@ _WARMUP_SHARE = 0.1
 def adapt(
     tagger: ChemNer, articles: Sequence[Article], steps: int | None, rate: float, device: str
 ) -> None:
-    """Train in place, and leave the tagger in int8 again. `steps` defaults to three epochs."""
+    """Train in place, and leave the tagger as a graph again. `steps` defaults to three epochs."""
     fix_random_seed(0)
     tagged = [
         tagger.tagged_rows(a.text, [(m.start, m.end, m.label) for m in a.chemicals])
