@@ -41,7 +41,7 @@ def en_chemid(texts: list[str]) -> Result:
     return {"load_seconds": load_seconds, "seconds": total, "stage_percent": shares}
 
 
-def int8_encoder(texts: list[str]) -> Result:
+def network(texts: list[str]) -> Result:
     """The shipped graph alone, on the batches that the pipeline gives it."""
     nlp, load_seconds = _loaded(lambda spacy: spacy.load("en_chemid", enable="chem_ner"))
     shim, batches = nlp.get_pipe("chem_ner").model.shims[0], []

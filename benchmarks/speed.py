@@ -47,7 +47,7 @@ def typical(results: Sequence[Result]) -> Result:
 
 
 def against_peers(python: str, baseline: str | None, texts: list[str]) -> Result:
-    quick = {name: (python, name) for name in ("en_chemid", "int8_encoder", "cnn")}
+    quick = {name: (python, name) for name in ("en_chemid", "network", "cnn")}
     if baseline:
         quick["baseline"] = (baseline, "en_chemid")
     # They take turns, so that a change in the machine's load meets them all.
