@@ -23,6 +23,17 @@ _IDIOMS = {
     r"|atrial|ecg|defibrillator) @|\b(?:\d+|single|twelve)[‐-]@",
 }
 _IDIOM_PATTERNS = {name: re.compile(idiom, re.IGNORECASE) for name, idiom in _IDIOMS.items()}
+# At the start of a sentence these are pronouns, unless it goes on as one on histidine or helium.
+_PRONOUNS = {
+    "His": re.compile(
+        r"(?:^|[.!?:]\s+|\n)@ (?!residue|tag|side|imidazole|proton|ligand|(?:and|or|is|was|has|can"
+        r"|at|in|to|of)\b)[a-z]"
+    ),
+    "He": re.compile(
+        r"(?:^|[.!?:]\s+|\n)@ (?![^.]*\b(?:gas|carrier|flow|atoms?|ions?|purg\w+|used as)\b)"
+        r"(?:was|had|also|then|said|took|underwent|[a-z]+ed)\b"
+    ),
+}
 _COMPANY = re.compile(
     r"@[®™]?(?:[ -][A-Z][\w&]*){0,3},? (?:Inc|Ltd|LLC|GmbH|AG|Corp|Corporation|Company|Biosciences?"
     r"|Biotech\w*|Laboratories|Pharmaceuticals?|Technologies|Scientific)\b"
@@ -41,12 +52,14 @@ _METAL_LEAD = re.compile(
 
 
 def is_look_alike(text: str, start: int, end: int) -> bool:
-    """A proton count in a spectrum, an idiom such as `gold standard`, or a company."""
+    """A proton count in a spectrum, an idiom such as `gold standard`, a pronoun or a company."""
     name = text[start:end]
     if _PROTONS.fullmatch(name):
         pattern = _IN_SPECTRUM
     elif name.lower() in _IDIOM_PATTERNS:
         pattern = _IDIOM_PATTERNS[name.lower()]
+    elif name in _PRONOUNS:
+        pattern = _PRONOUNS[name]
     elif name.istitle() and name.isalpha():
         pattern = _COMPANY
     else:
