@@ -205,10 +205,10 @@ commands:
     script:
       - >-
         python -m chemid_spacy.training train_judge training/students assets corpus/docs
-        training/judged benchmarks/results/tagger
+        training/judged benchmarks/results/tagger --ship training/chem_ner
         --baseline training/teachers-results/out-of-fold.jsonl
     deps: [assets/bionlp, corpus/docs, training/students, training/teachers-results]
-    outputs: [training/judged, benchmarks/results/tagger]
+    outputs: [training/judged, training/chem_ner, benchmarks/results/tagger]
 
   - name: replace-names
     help: Copy NLM-Chem three times, with other names in place of its chemicals.
@@ -351,18 +351,18 @@ commands:
     script:
       - >-
         python -m chemid_spacy.training train_linker assets corpus/lexicon training/hybrid_linker
-        benchmarks/results/linker.json --tagger training/judged/whole "--text=${vars.text}"
+        benchmarks/results/linker.json --tagger training/chem_ner "--text=${vars.text}"
         --predictions benchmarks/results/tagger/out-of-fold.jsonl
-    deps: [assets, corpus/lexicon, training/judged]
+    deps: [assets, benchmarks/results/tagger, corpus/lexicon, training/chem_ner]
     outputs: [training/hybrid_linker, benchmarks/results/linker.json]
 
   - name: assemble
     help: Put the components together in en_chemid/.
     script:
       - >-
-        python -m chemid_spacy.training assemble configs/pipeline.cfg training/judged/whole
+        python -m chemid_spacy.training assemble configs/pipeline.cfg training/chem_ner
         training/hybrid_linker en_chemid --recipe configs/recurrent.yml
-    deps: [configs/pipeline.cfg, training/hybrid_linker, training/judged]
+    deps: [configs/pipeline.cfg, training/chem_ner, training/hybrid_linker]
     outputs: [en_chemid/config.cfg, en_chemid/chem_ner, en_chemid/hybrid_linker]
 
   - name: evaluate

@@ -23,15 +23,18 @@ _IDIOMS = {
     r"|atrial|ecg|defibrillator) @|\b(?:\d+|single|twelve)[‐-]@",
 }
 _IDIOM_PATTERNS = {name: re.compile(idiom, re.IGNORECASE) for name, idiom in _IDIOMS.items()}
-# At the start of a sentence these are pronouns, unless it goes on as one on histidine or helium.
+# A case report's pronouns. `His binds copper` and `He was the carrier gas` stay chemicals.
+_SENTENCE_START = r"(?:^|[.!?:]\s+|\n\s*\n)"
 _PRONOUNS = {
     "His": re.compile(
-        r"(?:^|[.!?:]\s+|\n)@ (?!residue|tag|side|imidazole|proton|ligand|(?:and|or|is|was|has|can"
-        r"|at|in|to|of)\b)[a-z]"
+        rf"{_SENTENCE_START}@\s(?:[a-z]+\s){{0,2}}(?:condition|symptoms?|history|course|pressure"
+        r"|examination|medications?|pain|status|function|temperature|pulse|count|mother|father"
+        r"|family|wife|parents|doctor|physician|work|colleagues)\b"
     ),
     "He": re.compile(
-        r"(?:^|[.!?:]\s+|\n)@ (?![^.]*\b(?:gas|carrier|flow|atoms?|ions?|purg\w+|used as)\b)"
-        r"(?:was|had|also|then|said|took|underwent|[a-z]+ed)\b"
+        rf"{_SENTENCE_START}@\s(?:had|said|took|underwent|denied|presented|complained|received"
+        r"|developed|died|recovered|reported|became|was\s(?:admitted|treated|given|discharged"
+        r"|diagnosed|started|referred|born|taking|prescribed))\b"
     ),
 }
 _COMPANY = re.compile(

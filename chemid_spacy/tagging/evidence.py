@@ -1,6 +1,6 @@
 """Gather what a whole article says for and against each candidate.
 
-A saved judge reads these columns by position, so they may only be added to.
+A saved judge reads these columns by position, so a new one goes at the end of `facts`.
 """
 
 import re
@@ -133,11 +133,14 @@ def _list_neighbours(candidates: Candidates, phrases: _Groups, shared: Column) -
     """The items beside it in a list: here, and wherever else the phrase stands in one."""
     firsts, ends = candidates.firsts, candidates.ends
     joins = np.append(candidates.words.mapped(_JOINS_LIST.__contains__, bool), False)
-    beginning, ending = np.zeros((2, len(joins) + 1))
+    beginning, ending = np.zeros((2, len(joins) + 2))
     np.maximum.at(beginning, firsts, shared)
     np.maximum.at(ending, ends - 1, shared)
-    before = np.where(joins[firsts - 1], ending[firsts - 2], _ABSENT)
-    here = np.maximum(before, np.where(joins[ends], beginning[ends + 1], _ABSENT))
+    # Two words join the items in `A, B, and C`.
+    is_double = joins & np.roll(joins, -1)
+    previous, following = firsts - 2 - is_double[firsts - 2], ends + 1 + is_double[ends]
+    before = np.where(joins[firsts - 1], ending[previous], _ABSENT)
+    here = np.maximum(before, np.where(joins[ends], beginning[following], _ABSENT))
     is_listed = here != _ABSENT
     return [here, np.where(phrases.total(is_listed), phrases.mean(here, is_listed), _ABSENT)]
 

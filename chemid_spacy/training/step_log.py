@@ -29,7 +29,7 @@ def log_step(step: str, arguments: list[str], seconds: float) -> None:
 def training_record(config: Path) -> dict[str, Any]:
     """The config, and the last run of each step so far."""
     lines: Any = srsly.read_jsonl(_LOG) if _LOG.exists() else ()
-    steps = {line["step"]: line for line in lines}
+    steps = {tuple(line["step"].split()[:2]): line for line in lines}
     return {"config": srsly.read_yaml(config), "steps": list(steps.values())}
 
 

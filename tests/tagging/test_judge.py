@@ -66,6 +66,16 @@ def test_the_shipped_judge_weighs_what_the_rest_of_the_article_says(shipped, sup
     assert chance_of_last(supported) > chance_of_last(alone)
 
 
+@pytest.mark.parametrize("source", ["{urea} and {QXR}", "{urea}, and {QXR}", "{QXR}, or {urea}"])
+def test_the_items_of_a_list_are_each_others_neighbours(source):
+    from chemid_spacy.tagging.evidence import _Groups, _list_neighbours
+
+    analysis, probabilities = read(source)
+    candidates = find_candidates(analysis, probabilities[:, 0, :3])
+    here, _ = _list_neighbours(candidates, _Groups(candidates.names), np.array([0.25, 0.75]))
+    assert here.tolist() == [0.75, 0.25]
+
+
 def test_a_word_outside_the_gold_spans_may_still_be_a_gene():
     gene = np.log(np.array([0.01, 0.01, 0.01, 0.96, 0.01], "f"))
     logits = np.tile(gene, (1, 3, N_HEADS, 1))

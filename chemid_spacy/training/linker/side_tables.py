@@ -96,8 +96,13 @@ def unlabelled_articles(folder: str) -> Iterator[Article]:
     def skip(error: Exception) -> None:
         print(f"Skipped {error}", file=sys.stderr)
 
+    count = 0
     for source in find_sources([Path(folder)] if folder else [], skip):
-        yield from read_articles(source, skip)
+        for article in read_articles(source, skip):
+            count += 1
+            yield article
+    if folder and not count:
+        raise SystemExit(f"{folder} holds no article that can be read")
 
 
 def short_forms(texts: Iterable[str], dictionary: Dictionary) -> NameTable:

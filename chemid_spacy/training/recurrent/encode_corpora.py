@@ -37,6 +37,8 @@ def encode_corpora(
     """
     names = [name.strip() for name in sources.split(",")]
     paths = {name: source_path(name, corpus / "docs") for name in names}
+    if not set(names) & set(_HEADS):
+        raise SystemExit(f"The sources must name some abstracts: {', '.join(_HEADS)}")
     if missing := [paths[name] for name in names if name in _HEADS and not paths[name].exists()]:
         raise SystemExit(f"{missing[0]} is missing: assets/README.md says how to supply it")
     jobs = [(_full_texts, assets, corpus / "lexicon"), (_abstracts, paths)]

@@ -33,6 +33,7 @@ def train_judge(
     output: Path,
     results: Path,
     baseline: Annotated[Path | None, typer.Option(help="Another run's predictions.")] = None,
+    ship: Annotated[Path | None, typer.Option(help="A folder for the whole's tagger.")] = None,
 ) -> None:
     """Write TAGGERS to OUTPUT with their judges, and their scores and predictions to RESULTS.
 
@@ -51,6 +52,8 @@ def train_judge(
         ChemNer.holding(tagger.encoder, tagger.model.shims[0].to_bytes(), judge).to_disk(
             output / name
         )
+    if ship:
+        load_tagger(output / WHOLE).to_disk(ship)
     others = {
         corpus: [(article, tagger.read(article.text)) for article in unseen]
         for corpus, unseen in ruler.other_corpora(assets, docs).items()

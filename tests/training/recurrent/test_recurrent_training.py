@@ -127,6 +127,14 @@ def test_the_ruler_gives_the_gain_of_the_last_way_and_counts_genes(tmp_path):
     assert [report[way]["GENE"]["tagged"] for way in report] == [4, 0]
 
 
+def test_text_that_holds_no_article_stops_the_training(tmp_path):
+    from chemid_spacy.training.linker.side_tables import unlabelled_articles
+
+    assert list(unlabelled_articles("")) == []
+    with pytest.raises(SystemExit, match="holds no article"):
+        list(unlabelled_articles(str(tmp_path / "misspelt")))
+
+
 def test_the_record_has_each_steps_last_run_and_none_of_the_users_paths(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "project.yml").write_text("seed: 3")
