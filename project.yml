@@ -55,6 +55,7 @@ workflows:
     - judge-teachers
     - label-text
     - students
+    - join
     - judge
     - linker
     - assemble
@@ -200,14 +201,21 @@ commands:
     deps: [configs/recurrent.yml, corpus/labelled, corpus/rows, training/abstracts]
     outputs: [training/students]
 
+  - name: join
+    help: Make one network of each teacher and its student.
+    script:
+      - python -m chemid_spacy.training join_networks training/joined training/teachers training/students
+    deps: [training/students, training/teachers]
+    outputs: [training/joined]
+
   - name: judge
-    help: Train the students' judges, and cross-validate them against the teachers.
+    help: Train those networks' judges, and cross-validate them against the teachers.
     script:
       - >-
-        python -m chemid_spacy.training train_judge training/students assets corpus/docs
+        python -m chemid_spacy.training train_judge training/joined assets corpus/docs
         training/judged benchmarks/results/tagger --ship training/chem_ner
         --baseline training/teachers-results/out-of-fold.jsonl
-    deps: [assets/bionlp, corpus/docs, training/students, training/teachers-results]
+    deps: [assets/bionlp, corpus/docs, training/joined, training/teachers-results]
     outputs: [training/judged, training/chem_ner, benchmarks/results/tagger]
 
   - name: replace-names

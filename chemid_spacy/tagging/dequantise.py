@@ -11,10 +11,8 @@ from chemid_spacy.tagging.recurrent_network import RecurrentLayers, RecurrentNet
 
 
 def torch_network(graph: bytes, device: str) -> Any:
-    weights = recurrent_weights(graph)
-    network = (
-        RecurrentNetwork(RecurrentLayers.from_weights(weights)) if weights else _transformer(graph)
-    )
+    members = list(map(RecurrentLayers.from_weights, recurrent_weights(graph)))
+    network = RecurrentNetwork(members) if members else _transformer(graph)
     network.move_to(device)
     return network
 

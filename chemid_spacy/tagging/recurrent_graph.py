@@ -1,6 +1,6 @@
 """Write the recurrent network as an ONNX graph, and read its weights back for fine-tuning."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import onnx
@@ -21,32 +21,41 @@ _VECTOR_STEP = np.float32(1 / 32)
 _GATES = [0, 3, 1, 2]
 
 
-def recurrent_graph(weights: Mapping[str, Floats]) -> bytes:
-    """Weights keep their torch names. The two large tables are stored in fewer bits."""
-    graph = _Builder(weights)
-    states = graph.op("Transpose", graph.embeddings(), perm=[1, 0, 2])
-    for number in range(sum(name.endswith("weight_hh_l0") for name in weights)):
-        read = graph.lstm(states, f"lstms.{number}.")
-        states = graph.op("Add", read, states) if number else read
-    logits = graph.op("Transpose", graph.linear(states, "heads"), perm=[1, 0, 2])
+def recurrent_graph(members: Sequence[Mapping[str, Floats]]) -> bytes:
+    """The mean logits of networks that have the same vectors.
+
+    Weights keep their torch names, after their member's number. The tables are in fewer bits.
+    """
+    graph = _Builder()
+    each = [graph.member(number, weights) for number, weights in enumerate(members)]
+    logits = graph.op("Transpose", graph.op("Mean", *each), perm=[1, 0, 2])
     by_head = graph.op("Reshape", logits, graph.index([0, 0, N_HEADS, N_TAGS]))
     return graph.serialised(columns.N_COLUMNS, by_head, ["heads", "tags"], RECURRENT)
 
 
-def recurrent_weights(graph: bytes) -> dict[str, Floats] | None:
-    """None if the graph is a transformer's."""
+def recurrent_weights(graph: bytes) -> list[dict[str, Floats]]:
+    """Each member's. A transformer's graph has none."""
     model = onnx.load_from_string(graph)
     if model.doc_string != RECURRENT:
-        return None
-    named = (tensor for tensor in model.graph.initializer if not tensor.name.startswith("constant"))
-    weights = {tensor.name: numpy_helper.to_array(tensor).astype(np.float32) for tensor in named}
-    return weights | {"vectors": weights["vectors"] * _VECTOR_STEP}
+        return []
+    arrays = {tensor.name: numpy_helper.to_array(tensor) for tensor in model.graph.initializer}
+    vectors, members = arrays["vectors"] * _VECTOR_STEP, dict[str, dict[str, Floats]]()
+    for key, array in arrays.items():
+        number, _, name = key.rpartition("/")
+        if name.endswith(("weight", "bias", "_l0", "_reverse")):
+            members.setdefault(number, {"vectors": vectors})[name] = array.astype(np.float32)
+    return list(members.values())
 
 
 class _Builder(GraphBuilder):
-    def __init__(self, weights: Mapping[str, Floats]) -> None:
-        super().__init__()
-        self.weights = weights
+    def member(self, number: int, weights: Mapping[str, Floats]) -> str:
+        """Its logits, by word and then window."""
+        self.prefix, self.weights = f"{number}/", weights
+        states = self.op("Transpose", self.embeddings(), perm=[1, 0, 2])
+        for layer in range(sum(name.endswith("weight_hh_l0") for name in weights)):
+            read = self.lstm(states, f"lstms.{layer}.")
+            states = self.op("Add", read, states) if layer else read
+        return self.linear(states, "heads")
 
     def embeddings(self) -> str:
         def taken(which: list[int] | slice) -> str:
@@ -62,7 +71,9 @@ class _Builder(GraphBuilder):
         steps = np.round(self.weights["vectors"] / _VECTOR_STEP).clip(-127, 127).astype(np.int8)
         vectors = looked_up(self.constant(steps, "vectors"), taken(columns.VECTOR_COLUMNS))
         vectors = self.op("Reshape", vectors, self.index([0, 0, -1]))
-        table = self.constant(self.weights["spellings.weight"].astype("f2"), "spellings.weight")
+        table = self.constant(
+            self.weights["spellings.weight"].astype("f2"), f"{self.prefix}spellings.weight"
+        )
         spellings = summed(looked_up(table, taken(columns.HASH_COLUMNS)))
         both = self.op(
             "Concat",
@@ -97,4 +108,4 @@ class _Builder(GraphBuilder):
         return self.op("Add", product, self.weight(f"{layer}.bias"))
 
     def weight(self, name: str) -> str:
-        return self.constant(self.weights[name], name)
+        return self.constant(self.weights[name], self.prefix + name)

@@ -1,6 +1,6 @@
 """The trainable recurrent network: fixed word vectors, spellings and features under a BiLSTM."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import torch
@@ -73,11 +73,12 @@ class RecurrentLayers(nn.Module):
 
 
 class RecurrentNetwork(Model[Rows, Floats]):
-    """Lets `chem_ner` train the layers, or run them on a GPU."""
+    """Lets `chem_ner` train its members together, or run them on a GPU."""
 
-    def __init__(self, module: RecurrentLayers) -> None:
+    def __init__(self, members: Sequence[RecurrentLayers]) -> None:
         super().__init__("chemid_recurrent", _forward)
-        self.module = module
+        self.module = nn.ModuleList(members)
+        self.members = members
         self._adamw: torch.optim.AdamW | None = None
 
     def move_to(self, device: str) -> None:
@@ -94,9 +95,10 @@ class RecurrentNetwork(Model[Rows, Floats]):
 
 
 def _forward(network: Any, rows: Rows, is_train: bool) -> tuple[Floats, Callable[[Floats], None]]:
-    device = network.module.vectors.device
+    device = network.members[0].vectors.device
     with torch.set_grad_enabled(is_train):
-        logits = network.module.train(is_train)(torch.as_tensor(rows, device=device))
+        windows = torch.as_tensor(rows, device=device)
+        logits = torch.stack([each.train(is_train)(windows) for each in network.members]).mean(0)
 
     def backprop(d_logits: Floats) -> None:
         logits.backward(torch.as_tensor(d_logits, device=device))

@@ -25,6 +25,7 @@ _MODULES = (
     "recurrent.train_network",
     "recurrent.train_judge",
     "recurrent.label_text",
+    "recurrent.join_networks",
     "linker.build_lexicon",
     "linker.train_linker",
     "linker.train_biosyn",

@@ -21,14 +21,15 @@ def random_rows(windows, words):
     return np.random.default_rng(0).integers(sizes, size=(windows, words, len(sizes)), dtype="i4")
 
 
-@pytest.mark.parametrize("depth", [1, 3])
-def test_the_graph_gives_the_logits_of_torch(depth):
+@pytest.mark.parametrize("depths", [[1], [3, 2]])
+def test_the_graph_gives_the_logits_of_torch(depths):
     from chemid_spacy.tagging.recurrent_graph import recurrent_graph
+    from chemid_spacy.tagging.recurrent_network import RecurrentNetwork
 
-    layers = random_layers(depth)
-    shim = OnnxShim(1).from_bytes(recurrent_graph(layers.weights()))
+    members = list(map(random_layers, depths))
+    shim = OnnxShim(1).from_bytes(recurrent_graph([each.weights() for each in members]))
     for rows in (random_rows(3, 40), random_rows(1, 3)):
-        expected = layers(torch.as_tensor(rows)).detach().numpy()
+        expected = RecurrentNetwork(members).predict(rows)
         assert np.abs(shim.predict(rows) - expected).max() < 0.03 * expected.std()
 
 
@@ -36,5 +37,6 @@ def test_a_graph_read_back_and_written_again_is_the_same():
     from chemid_spacy.tagging.dequantise import torch_network
     from chemid_spacy.tagging.recurrent_graph import recurrent_graph
 
-    graph = recurrent_graph(random_layers(2).weights())
-    assert recurrent_graph(torch_network(graph, "cpu").module.weights()) == graph
+    graph = recurrent_graph([random_layers(depth).weights() for depth in (1, 2)])
+    members = torch_network(graph, "cpu").members
+    assert recurrent_graph([each.weights() for each in members]) == graph

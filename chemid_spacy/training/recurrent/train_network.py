@@ -69,13 +69,13 @@ def _train(stage: _Stage, fold: int | None, steps: int, output: Path) -> None:
     torch.manual_seed(seed)
     if stage.start:
         graph = load_tagger(stage.start).model.shims[0].to_bytes()
-        layers = torch_network(graph, stage.device).module
+        (layers,) = torch_network(graph, stage.device).members
     else:
         vectors = torch.as_tensor(read_vectors(stage.words))
         layers = RecurrentLayers(vectors, **stage.config["network"]).to(stage.device)
     corpora = [(_lessons(stage, name, fold), n) for name, n in stage.settings["shares"].items()]
     fit_network(layers, batches(corpora, seed), steps, stage.settings["rate"], str(output))
-    ChemNer.holding(read_encoder(stage.words), recurrent_graph(layers.weights())).to_disk(output)
+    ChemNer.holding(read_encoder(stage.words), recurrent_graph([layers.weights()])).to_disk(output)
 
 
 def _lessons(stage: _Stage, corpus: str, fold: int | None) -> list[Lesson]:

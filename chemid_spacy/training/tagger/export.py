@@ -25,7 +25,7 @@ def quantise(tagger: ChemNer, dither: bool = False) -> None:
     """Replace the tagger's torch network with its graph."""
     network = tagger.model
     if isinstance(network, RecurrentNetwork):
-        graph = recurrent_graph(network.module.weights())
+        graph = recurrent_graph([member.weights() for member in network.members])
     else:
         tensors = network.encoder.state_dict() | network.tagger_layers.state_dict(prefix=OWN)
         weights = {name: tensor.cpu().numpy() for name, tensor in tensors.items()}
