@@ -16,7 +16,7 @@ from chemid_spacy.tagging.judge import Judge
 from chemid_spacy.tagging.windows import Floats
 
 _MEMBERS, _WIDTH = 4, 64
-_MAX_STEPS, _BATCH_SIZE, _RATE, _DECAY = 1500, 256, 5e-3, 0.1
+_MAX_STEPS, _BATCH_SIZE, _RATE, _DECAY = 500, 256, 5e-3, 0.1
 _INPUT_DROPOUT, _HIDDEN_DROPOUT = 0.1, 0.3
 # A phrase that occurs a hundred times is one decision, and not a hundred.
 _DAMPING = 0.7
