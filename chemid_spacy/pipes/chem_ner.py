@@ -46,7 +46,8 @@ WINDOW_KEY = "chemid_window"
 # The words of a training entity with this label teach nothing.
 UNSURE = "UNSURE"
 _WINDOW, _STRIDE, _MAX_WINDOW = 128, 96, 512
-_RECURRENT_BATCH = 16
+# ONNX Runtime keeps 6 MB for each window of a batch.
+_RECURRENT_BATCH = 2
 _PIECES, _USAGE, _JUDGE = "pieces.json", "usage.npz", "judge.npz"
 
 
