@@ -136,12 +136,12 @@ commands:
     outputs: [corpus/docs]
 
   - name: words
-    help: Learn word vectors and the senses of short forms from the abstracts and `text`.
+    help: Learn word vectors, short forms and the company that chemicals keep from the abstracts and `text`.
     script:
       - >-
         python -m chemid_spacy.training learn_words corpus/docs/abstracts-train.spacy
-        corpus/knowledge.npz corpus/words "--text=${vars.text}"
-    deps: [corpus/docs/abstracts-train.spacy, corpus/knowledge.npz]
+        corpus/knowledge.npz assets corpus/words "--text=${vars.text}"
+    deps: [assets/nlm-chem, corpus/docs/abstracts-train.spacy, corpus/knowledge.npz]
     outputs: [corpus/words]
 
   - name: encode

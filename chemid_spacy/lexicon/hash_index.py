@@ -1,5 +1,6 @@
 """Look numbers up by a string, of which only a hash is kept."""
 
+from bisect import bisect_left
 from collections.abc import Iterable
 from dataclasses import dataclass
 from hashlib import blake2b
@@ -26,9 +27,13 @@ class HashIndex:
 
     def __getitem__(self, key: str) -> list[int]:
         """The key's numbers, in the order in which they were given."""
-        code = np.uint64(_hash(key))
-        rows = slice(self.hashes.searchsorted(code), self.hashes.searchsorted(code, "right"))
-        return self.numbers[rows].tolist()
+        # For one key, numpy's search costs more to call than this one does to run.
+        code, hashes, found = _hash(key), self.hashes.data, []
+        row = bisect_left(hashes, code)
+        while row < len(hashes) and hashes[row] == code:
+            found.append(self.numbers.item(row))
+            row += 1
+        return found
 
     def to_arrays(self, name: str) -> Arrays:
         return {f"{name}_hashes": self.hashes, f"{name}_numbers": self.numbers}

@@ -16,6 +16,8 @@ _PLURAL = re.compile(r"(?:(?<=.[A-Z0-9])|(?<=[A-Za-z]{2}[a-rt-z]))s$|(?<=[A-Z]{6
 _ANION = re.compile(r"-\W*$")
 _CODE_NUMBER = re.compile(r"\d\d")
 _PARTS = re.compile(r"\d+'*|[^\W\d]+")
+# PubMed's way to type an element's molecule.
+_BRACKETED_MOLECULE = re.compile(r"(?:[HNOFI]|Cl|Br)\(2\)|O\(3\)")
 _GREEK = frozenset("alpha beta gamma delta epsilon kappa omega".split())
 
 
@@ -28,7 +30,8 @@ def name_key(name: str) -> str:
 
 def tidy(name: str) -> str:
     """The name in plain characters and single spaces, with its case and punctuation."""
-    return " ".join(plain(without_markup(name)).split())
+    name = " ".join(plain(without_markup(name)).split())
+    return name[:-3] + name[-2] if _BRACKETED_MOLECULE.fullmatch(name) else name
 
 
 def same_symbols(first: str, second: str) -> bool:

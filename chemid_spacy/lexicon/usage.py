@@ -1,6 +1,7 @@
-"""What unlabelled articles say of a term: how widely it is used, and what it abbreviates."""
+"""What other articles say of a term: how widely it is used, and what it stands for."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -10,14 +11,18 @@ from numpy.typing import NDArray
 from chemid_spacy.lexicon.arrays import pack_arrays, unpack_arrays
 from chemid_spacy.lexicon.hash_index import HashIndex
 from chemid_spacy.text.abbreviations import singular
-from chemid_spacy.text.terms import term_key
+from chemid_spacy.text.terms import TERM, term_key
 
 _N_SPREADS, _N_COUNTS, _N_SHARES = 6, 3, 5
 _AS_WRITTEN, _RESPELLED, _BY_ENDING, _UNKNOWN = range(4)
 UNFAMILIAR = 1 + _UNKNOWN * _N_SPREADS
 N_FAMILIARITIES = UNFAMILIAR + 1
 N_SENSES = 1 + 2 * _N_SHARES * _N_COUNTS
+N_LABELLINGS = 6
 _ENDING_LENGTHS = range(24, 4, -1)
+
+
+_TABLES = ("terms", "short_forms", "labelled")
 
 
 class Senses(NamedTuple):
@@ -33,17 +38,24 @@ class Usage:
     """Terms are numbered from 1, the commonest first. A number is a row of the word vectors."""
 
     terms: HashIndex
-    spreads: NDArray[np.uint8]
     short_forms: HashIndex
+    labelled: HashIndex
+    spreads: NDArray[np.uint8]
 
     @classmethod
-    def of(cls, terms: Sequence[tuple[str, int]], short_forms: Mapping[str, Senses]) -> "Usage":
-        """Each term comes with the number of articles that use it."""
+    def of(
+        cls,
+        terms: Sequence[tuple[str, int]],
+        short_forms: Mapping[str, Senses],
+        mention_lists: Sequence[Sequence[str]] = (),
+    ) -> "Usage":
+        """A term comes with its number of articles. A mention list is one article's chemicals."""
         articles = np.array([1, *(count for _, count in terms)])
         return cls(
             HashIndex.of((key, number) for number, (key, _) in enumerate(terms, 1)),
-            (np.log(articles) / 1.3).clip(max=_N_SPREADS - 1).astype(np.uint8),
             HashIndex.of((short, _grade(senses)) for short, senses in short_forms.items()),
+            HashIndex.of(_labellings(mention_lists)),
+            (np.log(articles) / 1.3).clip(max=_N_SPREADS - 1).astype(np.uint8),
         )
 
     def look_up(self, term: str) -> tuple[int, int]:
@@ -60,15 +72,21 @@ class Usage:
         """0 unless articles define the term. `chemical_share` reads the rest."""
         return max(self.short_forms[singular(term_key(term))], default=0)
 
+    def labelling(self, term: str) -> int:
+        """1 or 2 if the mention lists have it in a chemical's name, and more if it is the name."""
+        return max(self.labelled[_label_key(term)], default=0)
+
     def to_bytes(self) -> bytes:
-        tables = {**self.terms.to_arrays("terms"), **self.short_forms.to_arrays("short_forms")}
-        return pack_arrays({**tables, "spreads": self.spreads})
+        arrays = {"spreads": self.spreads}
+        for name in _TABLES:
+            arrays |= getattr(self, name).to_arrays(name)
+        return pack_arrays(arrays)
 
     @classmethod
     def from_bytes(cls, data: bytes) -> "Usage":
         arrays = unpack_arrays(data)
-        terms, short_forms = (HashIndex.from_arrays(arrays, n) for n in ("terms", "short_forms"))
-        return cls(terms, arrays["spreads"], short_forms)
+        terms, short_forms, labelled = (HashIndex.from_arrays(arrays, name) for name in _TABLES)
+        return cls(terms, short_forms, labelled, arrays["spreads"])
 
 
 def chemical_share(senses: NDArray[np.int32]) -> NDArray[np.float64]:
@@ -81,6 +99,20 @@ def _grade(senses: Senses) -> int:
     share = sum(senses.chemical / total > edge for edge in (0, 0.3, 0.6, 0.9))
     kind = share + _N_SHARES * (senses.protein > senses.other)
     return 1 + (total > 1) + (total > 4) + _N_COUNTS * kind
+
+
+def _labellings(mention_lists: Sequence[Sequence[str]]) -> Iterable[tuple[str, int]]:
+    wholes, parts = Counter[str](), Counter[str]()
+    for names in mention_lists:
+        wholes.update({_label_key(name) for name in names if TERM.fullmatch(name)})
+        parts.update({_label_key(t) for name in names for t in TERM.findall(name) if len(t) > 2})
+    grades = {key: min(count, 2) for key, count in parts.items()}
+    return sorted((grades | {key: 3 + (n > 1) + (n > 3) for key, n in wholes.items()}).items())
+
+
+def _label_key(term: str) -> str:
+    key = term_key(term)
+    return key.removesuffix("s") if len(key) > 3 and key.islower() else singular(key)
 
 
 def _relatives(key: str) -> Iterator[tuple[int, str]]:

@@ -18,14 +18,13 @@ from thinc.api import Model, Optimizer
 
 from chemid_spacy.article.model import CHEMICAL
 from chemid_spacy.lexicon.knowledge import Knowledge
-from chemid_spacy.lexicon.usage import Usage
 from chemid_spacy.pipes.entities import Found, overlapping, remove_entities, spans_at, tagged
 from chemid_spacy.pipes.reading import Reading
 from chemid_spacy.pipes.storage import StoredComponent
 from chemid_spacy.pipes.text import analysis_of
 from chemid_spacy.tagging import architectures  # noqa: F401  (registers the default model)
 from chemid_spacy.tagging.bio import count_tags, with_tags
-from chemid_spacy.tagging.encoding import Encoder
+from chemid_spacy.tagging.encoding import PIECES, Encoder
 from chemid_spacy.tagging.features import Rows
 from chemid_spacy.tagging.judge import Judge
 from chemid_spacy.tagging.loss import tag_loss
@@ -48,7 +47,7 @@ UNSURE = "UNSURE"
 _WINDOW, _STRIDE, _MAX_WINDOW = 128, 96, 512
 # ONNX Runtime keeps 6 MB for each window of a batch.
 _RECURRENT_BATCH = 2
-_PIECES, _USAGE, _JUDGE = "pieces.json", "usage.npz", "judge.npz"
+_JUDGE = "judge.npz"
 
 
 @Language.factory(
@@ -162,7 +161,7 @@ class ChemNer(StoredComponent, TrainablePipe):
     def read(self, text: str | Analysis) -> Reading:
         """Run the network."""
         view = Retyping(Analysis.of(text), self.encoder.is_one_piece)
-        encoding = self.encoder.encode(view.analysis)
+        encoding = self.encoder.encode(view.analysis, view.formulas)
         if not len(encoding.words):
             return Reading(view, encoding.rows, np.empty((0, 1), dtype=np.float32))
         cutting = self.window, self.stride, self.windows_per_batch
@@ -256,14 +255,9 @@ class ChemNer(StoredComponent, TrainablePipe):
     def _dump(self) -> dict[str, bytes]:
         settings = {"labels": self.labels, "network": self.model.name}
         files = {"tagger.json": json.dumps(settings).encode()}
-        if isinstance(self._encoder, WordEncoder):
-            files[_USAGE] = self._encoder.usage.to_bytes()
-        else:
-            files[_PIECES] = self._encoder.tokenizer_json.encode()
         if self.judge:
             files[_JUDGE] = self.judge.to_bytes()
-        knowledge = self._encoder.knowledge.to_bytes()
-        return files | {"knowledge.npz": knowledge, "model": self.model.to_bytes()}
+        return files | self._encoder.to_files() | {"model": self.model.to_bytes()}
 
     def _restore(self, files: Mapping[str, bytes]) -> None:
         settings = json.loads(files["tagger.json"])
@@ -273,10 +267,6 @@ class ChemNer(StoredComponent, TrainablePipe):
                 f"config's `model` is a {self.model.name} network"
             )
         self.labels = tuple(settings["labels"])
-        knowledge = Knowledge.from_bytes(files["knowledge.npz"])
-        if _USAGE in files:
-            judge = Judge.from_bytes(files[_JUDGE]) if _JUDGE in files else None
-            self._hold(WordEncoder(Usage.from_bytes(files[_USAGE]), knowledge), judge)
-        else:
-            self._hold(Encoder(files[_PIECES].decode(), knowledge))
+        judge = Judge.from_bytes(files[_JUDGE]) if _JUDGE in files else None
+        self._hold((Encoder if PIECES in files else WordEncoder).from_files(files), judge)
         self.model.from_bytes(files["model"])

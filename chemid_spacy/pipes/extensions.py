@@ -1,5 +1,6 @@
 """The extensions on Doc and Span. They hold only values that msgpack can write."""
 
+from collections.abc import Container
 from typing import Any
 
 from spacy.tokens import Doc, Span
@@ -36,11 +37,11 @@ def marks_of(doc: Doc) -> tuple[Mark, ...]:
     return tuple(Mark(*fields) for fields in doc.user_data.get(MARKS_KEY, ()))
 
 
-def mentions_of(doc: Doc) -> tuple[Mention, ...]:
+def mentions_of(doc: Doc, labels: Container[str] = LABELS) -> tuple[Mention, ...]:
     return tuple(
         Mention(entity.start_char, entity.end_char, entity.label_, parse_ids(entity.kb_id_))
         for entity in doc.ents
-        if entity.label_ in LABELS
+        if entity.label_ in labels
     )
 
 

@@ -40,10 +40,13 @@ class StoredComponent(ABC):
         return self._load(srsly.msgpack_loads(data), Path(self.name))
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
-        files = self._files()
-        Path(path).mkdir(parents=True, exist_ok=True)
+        files, folder = self._files(), Path(path)
+        folder.mkdir(parents=True, exist_ok=True)
+        stale = [file for file in _saved_files(folder) if file.name not in files]
         for name, data in files.items():
-            (Path(path) / name).write_bytes(data)
+            (folder / name).write_bytes(data)
+        for file in stale:
+            file.unlink()
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
         folder = Path(path)
@@ -60,6 +63,15 @@ class StoredComponent(ABC):
         self._restore(_verified(files, folder))
         self._has_data = True
         return self
+
+
+def _saved_files(folder: Path) -> list[Path]:
+    """What an earlier save left there. Any other file is the user's own."""
+    try:
+        listed = json.loads((folder / MANIFEST).read_bytes())["files"]
+        return [file for file in folder.iterdir() if file.name in listed]
+    except (OSError, KeyError, ValueError, TypeError):
+        return []
 
 
 def _stamp(data: bytes) -> dict[str, int]:

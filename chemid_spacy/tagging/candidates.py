@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -33,13 +34,13 @@ class Candidates:
     def __len__(self) -> int:
         return len(self.firsts)
 
-    @property
+    @cached_property
     def places(self) -> list[tuple[int, int]]:
         """Their character ranges."""
         starts, ends = self.words.starts[self.firsts], self.words.ends[self.ends - 1]
         return list(zip(starts.tolist(), ends.tolist(), strict=True))
 
-    @property
+    @cached_property
     def names(self) -> list[str]:
         return [" ".join(self.words.text[start:end].split()) for start, end in self.places]
 

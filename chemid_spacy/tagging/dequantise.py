@@ -18,9 +18,12 @@ def torch_network(graph: bytes, device: str) -> Any:
 
 
 def _transformer(graph: bytes) -> Any:
-    from transformers import AutoConfig, AutoModel
+    try:
+        from transformers import AutoConfig, AutoModel
 
-    from chemid_spacy.tagging.torch_network import TaggerLayers, TransformerNetwork
+        from chemid_spacy.tagging.torch_network import TaggerLayers, TransformerNetwork
+    except ImportError as error:
+        raise RuntimeError("this tagger is a transformer: install en_chemid[train]") from error
 
     weights, config = weights_of(graph)
     tensors = {name: torch.from_numpy(array) for name, array in weights.items()}

@@ -1,5 +1,6 @@
 """Turn a text into the rows that the network reads, one for each word piece."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, pairwise
@@ -24,6 +25,7 @@ FEATURE_SIZES = (2, *features.COLUMN_SIZES)
 FEATURE_OFFSETS = np.cumsum([0, *FEATURE_SIZES[:-1]])
 N_COLUMNS = CONTINUES + len(FEATURE_SIZES)
 
+KNOWLEDGE, PIECES = "knowledge.npz", "pieces.json"
 _MAX_WORD_PIECES = 16
 _MAX_WORD_LETTERS = 80
 _MAX_CACHED_WORDS = 20_000
@@ -42,6 +44,13 @@ class Encoder:
         self.knowledge = knowledge
         self._cache: dict[str, list[int]] = {}
 
+    def to_files(self) -> dict[str, bytes]:
+        return {PIECES: self.tokenizer_json.encode(), KNOWLEDGE: self.knowledge.to_bytes()}
+
+    @classmethod
+    def from_files(cls, files: Mapping[str, bytes]) -> "Encoder":
+        return cls(files[PIECES].decode(), Knowledge.from_bytes(files[KNOWLEDGE]))
+
     @cached_property
     def _tokenizer(self) -> Tokenizer:
         tokenizer = Tokenizer.from_str(self.tokenizer_json)
@@ -56,7 +65,8 @@ class Encoder:
         rows[:, PIECE] = self._tokenizer.encode("").ids
         return rows
 
-    def encode(self, text: str | Analysis) -> Encoding:
+    def encode(self, text: str | Analysis, formulas: object = None) -> Encoding:
+        """A transformer has no use for the text's `formulas`."""
         analysis = Analysis.of(text)
         words = analysis.words
         word_rows, heads = features.word_features(words, analysis.definitions, self.knowledge)

@@ -15,6 +15,7 @@ from chemid_spacy.lexicon.usage import chemical_share
 from chemid_spacy.tagging import features, heads
 from chemid_spacy.tagging import word_encoding as columns
 from chemid_spacy.tagging.candidates import Candidates, Indexes, phrase_key
+from chemid_spacy.tagging.company import N_COMPANIES
 from chemid_spacy.tagging.encoding import FIRST_WORD_FEATURE
 from chemid_spacy.tagging.features import Rows
 from chemid_spacy.tagging.windows import Floats
@@ -175,8 +176,13 @@ def _spelling(candidates: Candidates, names: list[str]) -> list[Column]:
     return [np.log(lengths), np.log(n_words), capitals / lengths, digits / lengths]
 
 
+def _company(grades: Column) -> Column:
+    """A term too common to have a grade counts for neither side."""
+    return np.where(grades > 0, grades, N_COMPANIES // 2)
+
+
 def _listings(first: Rows, last: Rows, is_one_word: NDArray[np.bool_]) -> list[Column]:
-    """What the lexicon and the unlabelled text say of its first and last words."""
+    """What the lexicon and other articles say of its first and last words."""
     opening, closing = first[:, FIRST_WORD_FEATURE:], last[:, FIRST_WORD_FEATURE:]
 
     def is_whole(first_place: Column, last_place: Column) -> Column:
@@ -197,4 +203,7 @@ def _listings(first: Rows, last: Rows, is_one_word: NDArray[np.bool_]) -> list[C
         first[:, columns.TERM_NUMBER] == 0,
         first[:, columns.SENSE] > 0,
         chemical_share(first[:, columns.SENSE]),
+        *(_company(each[:, columns.COMPANY]) for each in (first, last)),
+        *(each[:, columns.LABELLING] for each in (first, last)),
+        np.minimum(first[:, columns.LABELLING], last[:, columns.LABELLING]) > 0,
     ]

@@ -1,17 +1,25 @@
 """Turn a text into the rows that the recurrent network reads, one for each word."""
 
 import re
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
 
-from chemid_spacy.chemistry.formula_spans import find_formulas
+from chemid_spacy.chemistry.formula_spans import FormulaSpan, find_formulas
 from chemid_spacy.lexicon.knowledge import Knowledge
-from chemid_spacy.lexicon.usage import N_FAMILIARITIES, N_SENSES, Usage
+from chemid_spacy.lexicon.usage import N_FAMILIARITIES, N_LABELLINGS, N_SENSES, Usage
 from chemid_spacy.tagging import features
-from chemid_spacy.tagging.encoding import CONTINUES, FEATURE_SIZES, FIRST_WORD_FEATURE, Encoding
+from chemid_spacy.tagging.company import N_COMPANIES, Company
+from chemid_spacy.tagging.encoding import (
+    CONTINUES,
+    FEATURE_SIZES,
+    FIRST_WORD_FEATURE,
+    KNOWLEDGE,
+    Encoding,
+)
 from chemid_spacy.tagging.features import N_PLACES, Rows, places_in
 from chemid_spacy.text.analysis import Analysis
 from chemid_spacy.text.spelling import fold_word
@@ -22,10 +30,22 @@ _N_COUNTS = 6
 # A row begins as a word piece's does, with terms in place of pieces. More features follow.
 TERM_NUMBER, LONG_FORM_TERM = range(2)
 _FIRST_ADDED = FIRST_WORD_FEATURE + len(features.COLUMN_SIZES)
-FAMILIARITY, SENSE, IN_FORMULA, LONG_FORM_FAMILIARITY, COUNT, BEGINS_PASSAGE, WORD_NUMBER = range(
-    _FIRST_ADDED, _FIRST_ADDED + 7
+(
+    FAMILIARITY,
+    SENSE,
+    IN_FORMULA,
+    LONG_FORM_FAMILIARITY,
+    COUNT,
+    BEGINS_PASSAGE,
+    COMPANY,
+    LABELLING,
+    WORD_NUMBER,
+) = range(_FIRST_ADDED, _FIRST_ADDED + 9)
+SIZES = (
+    *FEATURE_SIZES,
+    *(N_FAMILIARITIES, N_SENSES, 1 + 4 * N_PLACES, N_FAMILIARITIES, _N_COUNTS, 2),
+    *(N_COMPANIES, N_LABELLINGS),
 )
-SIZES = (*FEATURE_SIZES, N_FAMILIARITIES, N_SENSES, 1 + 4 * N_PLACES, N_FAMILIARITIES, _N_COUNTS, 2)
 OFFSETS = np.cumsum([0, *SIZES[:-1]])
 # The rest are hashes: of the word, of five of its affixes, and of these two.
 WHOLE_WORD = WORD_NUMBER + 1
@@ -36,6 +56,9 @@ VECTOR_COLUMNS = [TERM_NUMBER, LONG_FORM_TERM, WORD_NUMBER]
 FEATURE_COLUMNS = slice(CONTINUES, WORD_NUMBER)
 HASH_COLUMNS = slice(WHOLE_WORD, N_COLUMNS)
 
+_USAGE, _COMPANY = "usage.npz", "company.npz"
+# These are known well enough without their company.
+_COMMONEST_TERMS = 300
 _ENDING = WHOLE_WORD + 4
 _SHAPES = str.maketrans(
     {chr(code): "X" for code in range(65, 91)}
@@ -49,11 +72,24 @@ class WordEncoder:
     # The rows that open and close a window.
     frame: Rows = np.zeros((2, N_COLUMNS), dtype=np.int32)
 
-    def __init__(self, usage: Usage, knowledge: Knowledge) -> None:
+    def __init__(self, usage: Usage, company: Company, knowledge: Knowledge) -> None:
         self.usage = usage
+        self.company = company
         self.knowledge = knowledge
 
-    def encode(self, text: str | Analysis) -> Encoding:
+    def to_files(self) -> dict[str, bytes]:
+        tables = {_USAGE: self.usage.to_bytes(), _COMPANY: self.company.to_bytes()}
+        return tables | {KNOWLEDGE: self.knowledge.to_bytes()}
+
+    @classmethod
+    def from_files(cls, files: Mapping[str, bytes]) -> "WordEncoder":
+        usage, company = Usage.from_bytes(files[_USAGE]), Company.from_bytes(files[_COMPANY])
+        return cls(usage, company, Knowledge.from_bytes(files[KNOWLEDGE]))
+
+    def encode(
+        self, text: str | Analysis, formulas: Iterable[FormulaSpan] | None = None
+    ) -> Encoding:
+        """`formulas` are the text's, if they have been found already."""
         analysis = Analysis.of(text)
         words = analysis.words
         rows = np.zeros((len(words), N_COLUMNS), dtype=np.int32)
@@ -65,7 +101,7 @@ class WordEncoder:
         self._describe_terms(rows, words)
         rows[rows[:, WORD_NUMBER] == rows[:, TERM_NUMBER], WORD_NUMBER] = 0
         rows[:, BEGINS_PASSAGE] = words.gaps == NEW_PASSAGE
-        for start, end, formula in find_formulas(analysis.text):
+        for start, end, formula in find_formulas(analysis.text) if formulas is None else formulas:
             first, last = words.covering(start, end)
             kind = formula.is_certain + 2 * bool(formula.charge)
             rows[first:last, IN_FORMULA] = 1 + kind * N_PLACES + places_in(last - first)
@@ -92,7 +128,11 @@ class WordEncoder:
         starts, terms = np.array(found).T
         places: NDArray[np.int64] = starts.searchsorted(words.starts, "right") - 1
         described = np.array([_term(term, self.usage) for term in numbers])
-        rows[:, [TERM_NUMBER, FAMILIARITY, SENSE, TERM_SHAPE]] = described[terms[places]]
+        rows[:, [TERM_NUMBER, FAMILIARITY, SENSE, LABELLING, TERM_SHAPE]] = described[terms[places]]
+        known = described[:, 0]
+        are_names = np.array([not term.isdigit() and term[0].isalnum() for term in numbers])
+        are_names &= (known == 0) | (known > _COMMONEST_TERMS)
+        rows[:, COMPANY] = self.company.grades(known[terms], terms, are_names)[terms[places]]
         rows[:, COUNT] = np.log2(np.bincount(terms)).clip(max=_N_COUNTS - 1)[terms[places]]
         rows[1:, CONTINUES] = np.diff(places) == 0
 
@@ -100,7 +140,12 @@ class WordEncoder:
 @lru_cache(maxsize=1 << 14)
 def _term(term: str, usage: Usage) -> tuple[int, ...]:
     shape = _LONG_RUN.sub(r"\1\1\1", term_key(term).translate(_SHAPES))
-    return *usage.look_up(term), usage.sense(term), _hash(shape[:12], TERM_SHAPE)
+    return (
+        *usage.look_up(term),
+        usage.sense(term),
+        usage.labelling(term),
+        _hash(shape[:12], TERM_SHAPE),
+    )
 
 
 @lru_cache(maxsize=1 << 14)

@@ -1,7 +1,7 @@
 import pytest
 
 from chemid_spacy.chemistry.symbols import formula_names
-from chemid_spacy.lexicon.keys import are_siblings
+from chemid_spacy.lexicon.keys import are_siblings, tidy
 from chemid_spacy.lexicon.names import Name, NameTable
 
 
@@ -77,3 +77,8 @@ def test_similar_names_come_nearest_first():
 )
 def test_formulas_are_spelled_out(formula, name):
     assert next(formula_names(formula), None) == name
+
+
+def test_an_elements_molecule_loses_the_brackets_of_its_subscript():
+    names = ["O(3)", "Cl(2)", "N(2)", "Cr(6)", "H(1)"]
+    assert list(map(tidy, names)) == ["O3", "Cl2", "N2", "Cr(6)", "H(1)"]

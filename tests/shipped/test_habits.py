@@ -122,6 +122,21 @@ def test_a_damaged_file_is_named(saved, tmp_path, name, damage):
         spacy.load(tmp_path)
 
 
+def test_saving_over_a_component_removes_its_old_files_and_no_others(shipped, tmp_path):
+    (tmp_path / "manifest.json").write_text('{"files": {"pieces.json": {}, "model": {}}}')
+    for name in ("pieces.json", "model", "notes.txt"):
+        (tmp_path / name).write_text("old")
+    shipped.get_pipe("chem_ner").to_disk(tmp_path)
+    assert not (tmp_path / "pieces.json").exists()
+    assert (tmp_path / "notes.txt").read_text() == "old" and (tmp_path / "model").exists()
+
+
+def test_a_receptors_name_does_not_outvote_its_ligand(shipped):
+    text = "NMDA receptors were counted. " * 45 + "Rats were injected with NMDA (10 mg/kg). " * 5
+    starts = {entity.start_char for entity in shipped(text).ents if entity.text == "NMDA"}
+    assert starts >= {text.rindex("NMDA") - 41 * back for back in range(5)}
+
+
 @pytest.mark.parametrize(
     ("component", "setting", "value"),
     [

@@ -14,7 +14,8 @@ USAGE = Usage.from_bytes(Usage.of([(term, 5) for term in TERMS], SENSES).to_byte
 
 @pytest.fixture(scope="module")
 def encoder(shipped):
-    return WordEncoder(USAGE, shipped.get_pipe("chem_ner").encoder.knowledge)
+    own = shipped.get_pipe("chem_ner").encoder
+    return WordEncoder(USAGE, own.company, own.knowledge)
 
 
 def terms(rows, column):
@@ -64,3 +65,21 @@ def test_any_text_gives_rows_that_the_network_has_weights_for(encoder, text):
     assert (encoding.rows >= 0).all()
     assert (encoding.rows[:, columns.FEATURE_COLUMNS] < columns.SIZES).all()
     assert (encoding.rows[:, columns.HASH_COLUMNS] < columns.N_HASHES).all()
+
+
+def test_a_term_is_graded_by_how_many_articles_label_it():
+    usage = Usage.of([], {}, [["Flavones", "folic acid"], ["flavone", "uric acid", "PCB"]])
+    asked = ("urea", "folic", "acids", "PCBs", "flavone")
+    assert [usage.labelling(term) for term in asked] == [0, 1, 2, 3, 4]
+
+
+def test_one_code_is_graded_by_its_company_in_each_article(shipped):
+    def grade(text):
+        encoding = shipped.get_pipe("chem_ner").encoder.encode(text)
+        places = [n for n, word in enumerate(encoding.words.texts) if word == "ZQ"]
+        (only,) = set(encoding.rows[places, columns.COMPANY])
+        return only
+
+    drug = "Mice were treated with ZQ958 (10 mg/kg). A dose of ZQ958 was dissolved in water."
+    strain = "Mice were infected with strain ZQ958. Growth of ZQ958 cells was slow in broth."
+    assert grade(drug) > 8 and grade(strain) < 5

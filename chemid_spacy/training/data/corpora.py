@@ -1,7 +1,7 @@
 """Read the annotated corpora from the assets folder."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -11,7 +11,7 @@ from spacy.tokens import DocBin
 from spacy.vocab import Vocab
 
 from chemid_spacy.article.identifiers import parse_ids
-from chemid_spacy.article.model import CHEMICAL, Article, Mention, join_passages
+from chemid_spacy.article.model import CHEMICAL, LABELS, Article, Mention, join_passages
 from chemid_spacy.formats.bioc.annotated import read_annotated_bioc
 from chemid_spacy.formats.bioc.nodes import Node, extent, identifier
 from chemid_spacy.formats.bioc.pubtator import pubtator_documents
@@ -31,6 +31,7 @@ DRUGPROT_SPLITS = ("training", "development")
 # Every fifth training article, from the third, is dev.
 N_FOLDS, DEV_FOLD = 5, 2
 
+ALL_KINDS = (CHEMICAL, "GENE", "DISEASE")
 _LABELS = {
     "Chemical": CHEMICAL,
     "CHEMICAL": CHEMICAL,
@@ -87,17 +88,10 @@ def read_chemdner(assets: Path) -> list[Article]:
     return [article for path in paths for article in read_annotated_bioc(path)]
 
 
-def read_docs(path: Path) -> Iterator[Article]:
-    """The chemicals of a DocBin that the workflow wrote."""
+def read_docs(path: Path, labels: Container[str] = LABELS) -> Iterator[Article]:
+    """A DocBin that the workflow wrote, with its chemicals or the mentions of other `labels`."""
     for number, doc in enumerate(DocBin().from_disk(path).get_docs(Vocab())):
-        yield Article(str(number), doc_text(doc), (), mentions_of(doc))
-
-
-def read_labelled_docs(path: Path) -> Iterator[Article]:
-    """The same, with their genes and diseases too."""
-    for number, doc in enumerate(DocBin().from_disk(path).get_docs(Vocab())):
-        mentions = tuple(Mention(e.start_char, e.end_char, e.label_) for e in doc.ents)
-        yield Article(str(number), doc_text(doc), (), mentions)
+        yield Article(str(number), doc_text(doc), (), mentions_of(doc, labels))
 
 
 def read_bionlp(assets: Path) -> list[Article]:

@@ -14,10 +14,7 @@ def gather_sources(names: str, docs: Path, output: Path) -> None:
 
     An abstract that two corpora share keeps the labels of the first.
     """
-    paths = [source_path(name.strip(), docs) for name in names.split(",")]
-    for path in paths:
-        if not path.exists():
-            raise SystemExit(f"{path} is missing: assets/README.md says how to supply it")
+    paths = [supplied_source(name.strip(), docs) for name in names.split(",")]
     gathered, seen = DocBin(store_user_data=True), set[str | None]()
     for path in dict.fromkeys(paths):
         ids = set()
@@ -29,6 +26,12 @@ def gather_sources(names: str, docs: Path, output: Path) -> None:
     output.parent.mkdir(parents=True, exist_ok=True)
     gathered.to_disk(output)
     print(f"{len(gathered):,} articles in {output}")
+
+
+def supplied_source(name: str, docs: Path) -> Path:
+    if not (path := source_path(name, docs)).exists():
+        raise SystemExit(f"{path} is missing: assets/README.md says how to supply it")
+    return path
 
 
 def source_path(name: str, docs: Path) -> Path:

@@ -1,14 +1,12 @@
 """Build what the linker knows beside its lexicon: other things' names, stems and short forms."""
 
 import re
-import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from chemid_spacy.article.identifiers import NIL
 from chemid_spacy.article.model import Article
-from chemid_spacy.formats.inputs import find_sources, read_articles
 from chemid_spacy.lexicon.concepts import Lexicon
 from chemid_spacy.lexicon.facts import BIOLOGIC, DRUG_CLASS
 from chemid_spacy.lexicon.foreign import ForeignNames
@@ -90,19 +88,6 @@ def class_roots(lexicon: Lexicon) -> dict[str, str]:
                     if name == concept.name or root not in roots:
                         roots[root] = kb_id
     return roots
-
-
-def unlabelled_articles(folder: str) -> Iterator[Article]:
-    def skip(error: Exception) -> None:
-        print(f"Skipped {error}", file=sys.stderr)
-
-    count = 0
-    for source in find_sources([Path(folder)] if folder else [], skip):
-        for article in read_articles(source, skip):
-            count += 1
-            yield article
-    if folder and not count:
-        raise SystemExit(f"{folder} holds no article that can be read")
 
 
 def short_forms(texts: Iterable[str], dictionary: Dictionary) -> NameTable:

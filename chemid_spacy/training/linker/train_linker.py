@@ -22,6 +22,7 @@ from chemid_spacy.linking.retired import current_aliases
 from chemid_spacy.pipes.chem_ner import ChemNer
 from chemid_spacy.pipes.hybrid_linker import DEFAULT_THRESHOLD, HybridLinker
 from chemid_spacy.training.data import corpora
+from chemid_spacy.training.data.unlabelled import unlabelled_articles
 from chemid_spacy.training.linker import side_tables
 from chemid_spacy.training.linker.fit_ranker import Case, fit_ranker
 from chemid_spacy.training.linker.link_corpus import (
@@ -72,13 +73,13 @@ def train_linker(
         side_tables.class_stems(concepts),
         roots=side_tables.class_roots(concepts),
     )
-    unlabelled = list(side_tables.unlabelled_articles(text))
+    unlabelled = list(unlabelled_articles(text))
     texts = (article.text for article in (*abstracts, *unlabelled))
     dictionary = replace(dictionary, short_forms=side_tables.short_forms(texts, dictionary))
     embeddings = train_name_encoder(concepts)
-    spans = tagged_spans(tagger, corpus)
-    for article_id, found in read_predictions(predictions)[NLM_CHEM].items() if predictions else ():
-        spans[article_id] = [(span.start, span.end) for span in found]
+    unseen = read_predictions(predictions)[NLM_CHEM] if predictions else {}
+    spans = {key: [(span.start, span.end) for span in found] for key, found in unseen.items()}
+    spans |= tagged_spans(tagger, [each for each in corpus if each.article.id not in unseen])
     made = make_trials(concepts, corpus, dictionary, spans)
     trials = list(tqdm(made, "Candidates", len(corpus), mininterval=5))
     odd = odd_cases(dictionary, odd_names(concepts, articles))

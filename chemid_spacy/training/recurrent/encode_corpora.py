@@ -16,8 +16,9 @@ from chemid_spacy.tagging.bio import TaggedSpan
 from chemid_spacy.tagging.word_encoding import WordEncoder
 from chemid_spacy.training.data import corpora
 from chemid_spacy.training.data.convert import gold_doc
-from chemid_spacy.training.data.gather_sources import source_path
+from chemid_spacy.training.data.gather_sources import source_path, supplied_source
 from chemid_spacy.training.data.replace_names import renamed
+from chemid_spacy.training.recurrent.disguises import disguised
 from chemid_spacy.training.recurrent.excerpts import excerpts
 from chemid_spacy.training.recurrent.learn_words import read_encoder
 from chemid_spacy.training.recurrent.lessons import Lesson, targets_of, write_lessons
@@ -36,11 +37,10 @@ def encode_corpora(
     CORPUS is the folder that holds `docs` and `lexicon`.
     """
     names = [name.strip() for name in sources.split(",")]
-    paths = {name: source_path(name, corpus / "docs") for name in names}
-    if not set(names) & set(_HEADS):
+    docs = corpus / "docs"
+    paths = {n: (supplied_source if n in _HEADS else source_path)(n, docs) for n in names}
+    if not paths.keys() & _HEADS.keys():
         raise SystemExit(f"The sources must name some abstracts: {', '.join(_HEADS)}")
-    if missing := [paths[name] for name in names if name in _HEADS and not paths[name].exists()]:
-        raise SystemExit(f"{missing[0]} is missing: assets/README.md says how to supply it")
     jobs = [(_full_texts, assets, corpus / "lexicon"), (_abstracts, paths)]
     in_parallel(lambda work, *given: work(*given, read_encoder(words), output), jobs)
 
@@ -57,9 +57,9 @@ def _full_texts(assets: Path, lexicon: Path, encoder: WordEncoder, output: Path)
     concepts, random = Lexicon.from_folder(lexicon), Random(0)
 
     def copies_of(article: Article) -> Iterator[Article]:
-        """With other names in place of its chemicals: twice whole, and once in short texts."""
+        """With other names for its chemicals, whole and in short texts, and twice with codes."""
         *whole, cut = (renamed(article, concepts, _UNRELATED, random) for _ in range(3))
-        yield from (*whole, *excerpts(cut, random))
+        yield from (*whole, *excerpts(cut, random), *(disguised(article, random) for _ in range(2)))
 
     articles, copies, docs, tokenizer = [], [], DocBin(), ChemTokenizer(Vocab())
     for number, article in enumerate(read_annotated_bioc(assets / corpora.NLM_CHEM_TRAIN)):
@@ -79,6 +79,6 @@ def _abstracts(paths: dict[str, Path], encoder: WordEncoder, output: Path) -> No
         lesson_of(encoder, abstract, head=_HEADS[name], is_partial=name == "chemdner")
         for name, path in paths.items()
         if name in _HEADS
-        for abstract in corpora.read_labelled_docs(path)
+        for abstract in corpora.read_docs(path, corpora.ALL_KINDS)
     ]
     write_lessons(lessons, output / "abstracts.npz")

@@ -10,6 +10,7 @@ from chemid_spacy.training.data.corpora import N_FOLDS
 
 FOLDS = range(N_FOLDS)
 WHOLE = "whole"
+TAGGERS = (*map(str, FOLDS), WHOLE)
 
 
 def load_tagger(folder: Path) -> ChemNer:

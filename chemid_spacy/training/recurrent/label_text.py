@@ -12,7 +12,7 @@ from chemid_spacy.tagging.bio import OUTSIDE, TaggedSpan
 from chemid_spacy.tagging.encoding import FIRST_WORD_FEATURE
 from chemid_spacy.tagging.grammar import BY_RULE
 from chemid_spacy.tagging.heads import main_tags
-from chemid_spacy.training.linker.side_tables import unlabelled_articles
+from chemid_spacy.training.data.unlabelled import unlabelled_articles
 from chemid_spacy.training.recurrent.batches import WIDTH
 from chemid_spacy.training.recurrent.folds import FOLDS, load_tagger
 from chemid_spacy.training.recurrent.lessons import Lesson, targets_of, write_lessons
@@ -23,7 +23,7 @@ _NOTABLE, _PLAIN_KEPT = 0.2, 0.15
 _MIN_CHANCE = 0.03
 
 
-def label_text(teachers: Path, output: Path, text: str = "", words: int = 2_000_000) -> None:
+def label_text(teachers: Path, output: Path, text: str = "", words: int = 1_000_000) -> None:
     """Write about --words words of --text for each of the TEACHERS' folds to OUTPUT."""
     texts = [article.text for article in unlabelled_articles(text)]
     Random(0).shuffle(texts)

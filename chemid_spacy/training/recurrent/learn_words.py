@@ -1,4 +1,4 @@
-"""Learn word vectors, and what short forms stand for, from text that nobody labelled."""
+"""Learn word vectors, short forms and the company of chemicals from text that nobody labelled."""
 
 import tempfile
 from collections import Counter, defaultdict
@@ -19,12 +19,13 @@ from chemid_spacy.tagging.windows import Floats
 from chemid_spacy.tagging.word_encoding import WordEncoder
 from chemid_spacy.text.abbreviations import find_definitions, singular
 from chemid_spacy.text.terms import TERM, term_key
-from chemid_spacy.text.words import split_words
 from chemid_spacy.training.data import corpora
-from chemid_spacy.training.linker.side_tables import unlabelled_articles
+from chemid_spacy.training.data.unlabelled import unlabelled_articles
+from chemid_spacy.training.recurrent.fit_company import fit_company
+from chemid_spacy.training.recurrent.look_alikes import ending_kinds, sightings
 from chemid_spacy.training.recurrent.parallel import in_parallel
 
-_USAGE, _VECTORS, _KNOWLEDGE = "usage.npz", "vectors.npz", "knowledge.npz"
+_VECTORS = "vectors.npz"
 _RARE = "<rare>"
 _MIN_ARTICLES, _MIN_USES = 2, 3
 # As int8, this many vectors and the network stay well under 50 MB.
@@ -34,25 +35,35 @@ _TERMS_PER_LINE, _TEXTS_PER_JOB = 2000, 500
 _MIN_EPOCHS, _MAX_EPOCHS, _TERMS_TO_READ = 5, 25, 50_000_000
 
 
-def learn_words(abstracts: Path, knowledge: Path, output: Path, text: str = "") -> None:
-    """Read the DocBin ABSTRACTS and the articles in --text, and write the tables to OUTPUT."""
+def learn_words(
+    abstracts: Path, knowledge: Path, assets: Path, output: Path, text: str = ""
+) -> None:
+    """Read the DocBin ABSTRACTS and the articles in --text, and write the tables to OUTPUT.
+
+    ASSETS give the mentions of NLM-Chem's dev articles.
+    """
     articles = (*corpora.read_docs(abstracts), *unlabelled_articles(text))
     texts = [article.text for article in articles]
     Random(0).shuffle(texts)
     jobs = [(texts[i : i + _TEXTS_PER_JOB],) for i in range(0, len(texts), _TEXTS_PER_JOB)]
-    defined = (pair for pairs in in_parallel(_definitions, jobs) for pair in pairs)
-    senses = count_senses(defined, Knowledge.from_bytes(knowledge.read_bytes()).names)
+    defined = [each for job in in_parallel(_definitions, jobs) for each in job]
+    known = Knowledge.from_bytes(knowledge.read_bytes())
+    senses = count_senses((pair for each in defined for pair in each.items()), known.names)
     terms, vectors = _word_vectors(texts)
+    lists = [[name for name, _ in each] for each in corpora.read_mention_lists(assets).values()]
+    usage = Usage.of(terms, senses, lists)
+    mined = list(sightings(zip(texts, defined, strict=True), usage, known))
+    files = WordEncoder(usage, fit_company(mined, vectors), known).to_files()
     output.mkdir(parents=True, exist_ok=True)
-    (output / _USAGE).write_bytes(Usage.of(terms, senses).to_bytes())
-    (output / _VECTORS).write_bytes(pack_arrays({"vectors": vectors}))
-    (output / _KNOWLEDGE).write_bytes(knowledge.read_bytes())
+    for name, data in {**files, _VECTORS: pack_arrays({"vectors": vectors})}.items():
+        (output / name).write_bytes(data)
+    chemicals = sum(each.is_chemical for each in mined)
+    print(f"{chemicals:,} chemicals and {len(mined) - chemicals:,} look-alikes")
     print(f"{len(terms):,} terms and {len(senses):,} short forms from {len(texts):,} texts")
 
 
 def read_encoder(words: Path) -> WordEncoder:
-    usage = Usage.from_bytes((words / _USAGE).read_bytes())
-    return WordEncoder(usage, Knowledge.from_bytes((words / _KNOWLEDGE).read_bytes()))
+    return WordEncoder.from_files({file.name: file.read_bytes() for file in words.iterdir()})
 
 
 def read_vectors(words: Path) -> Floats:
@@ -64,8 +75,7 @@ def count_senses(defined: Iterable[tuple[str, str]], names: Gazetteer) -> dict[s
 
     @cache
     def sense_of(long: str) -> int:
-        matches = names.match(words := split_words(long))
-        kinds = next(iter(matches.kinds[matches.ends == len(words)]), 0)
+        kinds = ending_kinds(long, names)
         return 1 if kinds & PROTEIN else 0 if kinds & ANY_CHEMICAL else 2
 
     counts: dict[str, list[int]] = defaultdict(lambda: [0, 0, 0])
@@ -74,12 +84,10 @@ def count_senses(defined: Iterable[tuple[str, str]], names: Gazetteer) -> dict[s
     return {short: Senses(*counts[short]) for short in sorted(counts)}
 
 
-def _definitions(texts: list[str]) -> list[tuple[str, str]]:
+def _definitions(texts: list[str]) -> list[dict[str, str]]:
     return [
-        (definition.short, text[definition.long_start : definition.long_end])
+        {d.short: text[d.long_start : d.long_end] for d in find_definitions(text) if d.aligned}
         for text in texts
-        for definition in find_definitions(text)
-        if definition.aligned
     ]
 
 

@@ -14,13 +14,15 @@ from chemid_spacy.pipes.entities import Found
 from chemid_spacy.training.data import corpora
 
 NLM_CHEM, EXCERPTS = "nlm_chem", "nlm_chem_excerpts"
+# The spans of this way go through the paper's vote.
+VOTE = "vote"
 Predictions = dict[str, dict[str, list[Found]]]
 
 
 def other_corpora(assets: Path, docs: Path) -> dict[str, list[Article]]:
     """The abstracts kept out of training, and BioNLP if the assets have it."""
     corpus = {
-        "abstracts": list(corpora.read_labelled_docs(docs / "abstracts-dev.spacy")),
+        "abstracts": list(corpora.read_docs(docs / "abstracts-dev.spacy", corpora.ALL_KINDS)),
         "bionlp": corpora.read_bionlp(assets),
     }
     return {name: articles for name, articles in corpus.items() if articles}
@@ -31,7 +33,9 @@ def measure(
 ) -> dict[str, dict[str, Any]]:
     """Strict span scores of each way, and the last way's gain over each of the others."""
     tagged = {
-        way: Tagging(gold, [found[article.id] for article in gold]).predicted(PAPER_THRESHOLD)
+        way: Tagging(gold, [found[article.id] for article in gold]).predicted(
+            PAPER_THRESHOLD if way == VOTE else None
+        )
         for way, found in ways.items()
     }
     counts = {way: by_article(gold, predicted) for way, predicted in tagged.items()}

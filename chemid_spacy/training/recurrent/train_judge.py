@@ -18,7 +18,7 @@ from chemid_spacy.training.data import corpora
 from chemid_spacy.training.recurrent import ruler
 from chemid_spacy.training.recurrent.excerpts import excerpts
 from chemid_spacy.training.recurrent.fit_judge import Verdicts, fit_judge, verdicts
-from chemid_spacy.training.recurrent.folds import FOLDS, WHOLE, load_tagger
+from chemid_spacy.training.recurrent.folds import FOLDS, TAGGERS, WHOLE, load_tagger
 from chemid_spacy.training.recurrent.parallel import in_parallel
 
 _EXCERPT_SHARE, _EXCERPT_WEIGHT = 0.5, 0.5
@@ -40,14 +40,13 @@ def train_judge(
     A fold's judge learns from the other folds alone.
     """
     articles = read_annotated_bioc(assets / corpora.NLM_CHEM_TRAIN)
-    names = [*map(str, FOLDS), WHOLE]
     jobs = [(taggers / str(fold), articles[fold :: len(FOLDS)]) for fold in FOLDS]
     reads, cases = zip(*in_parallel(_read_fold, jobs), strict=True)
     lessons = [
-        ([each for fold in FOLDS if str(fold) != name for each in cases[fold]],) for name in names
+        ([each for fold in FOLDS if str(fold) != name for each in cases[fold]],) for name in TAGGERS
     ]
     judges = in_parallel(fit_judge, lessons)
-    for name, judge in zip(names, judges, strict=True):
+    for name, judge in zip(TAGGERS, judges, strict=True):
         tagger = load_tagger(taggers / name)
         ChemNer.holding(tagger.encoder, tagger.model.shims[0].to_bytes(), judge).to_disk(
             output / name
@@ -83,7 +82,11 @@ def _report(
     for corpus, found in earlier.items():
         ways[corpus]["baseline"] = found
     for read, judge in runs:
-        finishes = {"network": (None, False), "pooling": (None, True), _JUDGED: (judge, True)}
+        finishes: dict[str, tuple[Judge | None, bool]] = {
+            "network": (None, False),
+            "pooling": (None, True),
+        }
+        finishes |= dict.fromkeys((ruler.VOTE, _JUDGED), (judge, True))
         for corpus, pairs in read.items():
             for article, reading in pairs:
                 gold[corpus].append(article)

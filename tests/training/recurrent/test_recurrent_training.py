@@ -128,7 +128,7 @@ def test_the_ruler_gives_the_gain_of_the_last_way_and_counts_genes(tmp_path):
 
 
 def test_text_that_holds_no_article_stops_the_training(tmp_path):
-    from chemid_spacy.training.linker.side_tables import unlabelled_articles
+    from chemid_spacy.training.data.unlabelled import unlabelled_articles
 
     assert list(unlabelled_articles("")) == []
     with pytest.raises(SystemExit, match="holds no article"):
