@@ -115,7 +115,7 @@ def _clause_numbers(words: Words) -> NDArray[np.int64]:
     return np.cumsum(begins)
 
 
-@lru_cache(maxsize=1 << 15)
+@lru_cache(maxsize=1 << 14)
 def _word_hash(word: str, case_sensitive: bool) -> int:
     if not case_sensitive:
         key = fold_word(word)

@@ -21,7 +21,7 @@ _BRACKETED_MOLECULE = re.compile(r"(?:[HNOFI]|Cl|Br)\(2\)|O\(3\)")
 _GREEK = frozenset("alpha beta gamma delta epsilon kappa omega".split())
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(maxsize=1 << 13)
 def name_key(name: str) -> str:
     """Ignore case, punctuation, spacing, a plural, British spelling and how Greek is written."""
     folded = fold_letters(_singular(name)).replace("_", " ")

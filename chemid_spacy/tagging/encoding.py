@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, pairwise
 from operator import add
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
-from tokenizers import Tokenizer
 
 from chemid_spacy.lexicon.knowledge import Knowledge
 from chemid_spacy.tagging import features
@@ -16,6 +16,9 @@ from chemid_spacy.tagging.features import Rows
 from chemid_spacy.text.analysis import Analysis
 from chemid_spacy.text.spelling import plain
 from chemid_spacy.text.words import GLUED, NEW_PASSAGE, Words
+
+if TYPE_CHECKING:
+    from tokenizers import Tokenizer
 
 # A piece's row: its id, the last piece of the long form it abbreviates, whether it
 # continues a word, and then its word's features.
@@ -52,7 +55,10 @@ class Encoder:
         return cls(files[PIECES].decode(), Knowledge.from_bytes(files[KNOWLEDGE]))
 
     @cached_property
-    def _tokenizer(self) -> Tokenizer:
+    def _tokenizer(self) -> "Tokenizer":
+        # The shipped tagger has no word pieces, and need not spend memory on their library.
+        from tokenizers import Tokenizer
+
         tokenizer = Tokenizer.from_str(self.tokenizer_json)
         tokenizer.no_padding()
         tokenizer.no_truncation()

@@ -124,7 +124,7 @@ def places_in(length: int) -> NDArray[np.int64]:
     return np.array([0] if length == 1 else [1, *[2] * (length - 2), 3])
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(maxsize=1 << 13)
 def _spelling(word: str, knowledge: Knowledge) -> tuple[int, int, int]:
     """The SHAPE, FORMULA and LIKENESS of a word."""
     likeness = likeness_grade(fold_word(word), knowledge.likeness)

@@ -83,6 +83,8 @@ class WordEncoder:
 
     @classmethod
     def from_files(cls, files: Mapping[str, bytes]) -> "WordEncoder":
+        if _COMPANY not in files:
+            raise ValueError(f"this tagger has no {_COMPANY}: train or fine-tune it again")
         usage, company = Usage.from_bytes(files[_USAGE]), Company.from_bytes(files[_COMPANY])
         return cls(usage, company, Knowledge.from_bytes(files[KNOWLEDGE]))
 
@@ -137,7 +139,7 @@ class WordEncoder:
         rows[1:, CONTINUES] = np.diff(places) == 0
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(maxsize=1 << 13)
 def _term(term: str, usage: Usage) -> tuple[int, ...]:
     shape = _LONG_RUN.sub(r"\1\1\1", term_key(term).translate(_SHAPES))
     return (
@@ -148,7 +150,7 @@ def _term(term: str, usage: Usage) -> tuple[int, ...]:
     )
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(maxsize=1 << 13)
 def _word(word: str, usage: Usage) -> tuple[int, ...]:
     key = term_key(word)
     folded = fold_word(key)

@@ -78,7 +78,9 @@ def train_linker(
     dictionary = replace(dictionary, short_forms=side_tables.short_forms(texts, dictionary))
     embeddings = train_name_encoder(concepts)
     unseen = read_predictions(predictions)[NLM_CHEM] if predictions else {}
-    spans = {key: [(span.start, span.end) for span in found] for key, found in unseen.items()}
+    spans: dict[str, Spans] = {
+        key: [(span.start, span.end) for span in found] for key, found in unseen.items()
+    }
     spans |= tagged_spans(tagger, [each for each in corpus if each.article.id not in unseen])
     made = make_trials(concepts, corpus, dictionary, spans)
     trials = list(tqdm(made, "Candidates", len(corpus), mininterval=5))
