@@ -28,9 +28,14 @@ def name_key(name: str) -> str:
     return _IGNORED.sub("", _NUMBER_GAP.sub(NUMBER_BREAK, folded))
 
 
-def tidy(name: str) -> str:
+def plain_name(name: str) -> str:
     """The name in plain characters and single spaces, with its case and punctuation."""
-    name = " ".join(plain(without_markup(name)).split())
+    return " ".join(plain(without_markup(name)).split())
+
+
+def tidy(name: str) -> str:
+    """A whole name as the linker reads it."""
+    name = plain_name(name)
     return name[:-3] + name[-2] if _BRACKETED_MOLECULE.fullmatch(name) else name
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from chemid_spacy.lexicon.keys import name_key, same_symbols, tidy
+from chemid_spacy.lexicon.keys import name_key, plain_name, same_symbols
 from chemid_spacy.text.spelling import fold_letters
 from chemid_spacy.text.words import GLUED, NEW_PASSAGE, split_words
 
@@ -81,22 +81,25 @@ class Vocabulary:
 
     def _span(self, text: str, start: int, end: int, earliest: int) -> tuple[int, int] | None:
         """Take in the marks that the entry opens and ends with, as in `(+)-XK1` or `Zn2+`."""
-        primed = end + (tidy(text[end : end + 1]) == "'")
+        primed = end + (plain_name(text[end : end + 1]) == "'")
         entry = self._entry(text[start:primed]) or self._entry(text[start:end])
         if entry is None or entry.kb_id is None or _crosses_clause(text[start:end], entry.name):
             return None
-        name = tidy(entry.name)
+        name = plain_name(entry.name)
         places = [i for i, char in enumerate(name) if char.isalnum()]
         before, after = name[: places[0]], name[places[-1] + 1 :]
-        if start - len(before) >= earliest and tidy(text[start - len(before) : start]) == before:
+        if (
+            start - len(before) >= earliest
+            and plain_name(text[start - len(before) : start]) == before
+        ):
             start -= len(before)
-        if tidy(text[end : end + len(after)]) == after:
+        if plain_name(text[end : end + len(after)]) == after:
             end += len(after)
         return start, end
 
     def _entry(self, name: str) -> Entry | None:
         entries = [e for e in self._by_key.get(name_key(name), ()) if same_symbols(name, e.name)]
-        exact = [entry for entry in entries if tidy(entry.name) == tidy(name)]
+        exact = [entry for entry in entries if plain_name(entry.name) == plain_name(name)]
         return (exact or entries)[-1] if entries else None
 
     @cached_property
@@ -125,5 +128,5 @@ def _letters(text: str) -> str:
 
 def _crosses_clause(found: str, name: str) -> bool:
     """`XK-12` is not in `... XK. 12 rats` or in `XK (12 mg)`."""
-    found, name = tidy(found), tidy(name)
+    found, name = plain_name(found), plain_name(name)
     return any(mark in found and mark[0] not in name for mark in (". ", ", ", "; ", ": ", "(", ")"))

@@ -66,10 +66,11 @@ class StoredComponent(ABC):
 
 
 def _saved_files(folder: Path) -> list[Path]:
-    """What an earlier save left there. Any other file is the user's own."""
+    """What an earlier save left there, unchanged. Any other file is the user's own."""
     try:
-        listed = json.loads((folder / MANIFEST).read_bytes())["files"]
-        return [file for file in folder.iterdir() if file.name in listed]
+        stamps = dict(json.loads((folder / MANIFEST).read_bytes())["files"])
+        listed = [file for file in folder.iterdir() if file.name in stamps]
+        return [file for file in listed if _stamp(file.read_bytes()) == stamps[file.name]]
     except (OSError, KeyError, ValueError, TypeError):
         return []
 

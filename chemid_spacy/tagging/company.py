@@ -13,6 +13,8 @@ _REACH = 5
 NEIGHBOURS = np.r_[-_REACH:0, 1 : _REACH + 1]
 MAX_USES, ENOUGH_USES = 32, 16
 _GRADE_EDGES = np.array([-6, -4.5, -3.5, -2.5, -1.7, -1, -0.3, 0.4, 1.1, 2, 3])
+# A place takes a kilobyte while it is read.
+_TERMS_AT_ONCE = 512
 N_COMPANIES = 2 + len(_GRADE_EDGES)
 
 
@@ -30,10 +32,17 @@ class Company:
 
     def log_odds(self, numbers: Numbers, places: Numbers, firsts: Numbers) -> Floats:
         """`numbers` are a text's terms, and the rest is what `uses_by_term` gives."""
-        read = np.tile(self.reader_bias, (len(places), 1))
-        for around, weights in zip(surroundings(numbers, places).T, self.reader, strict=True):
-            read += self.vectors[around].astype(np.float32) @ weights
-        uses = np.diff(firsts, append=len(places)).astype(np.float32)[:, None]
+        around = surroundings(numbers, places)
+        parts = np.split(firsts, range(_TERMS_AT_ONCE, len(firsts), _TERMS_AT_ONCE))
+        ends = [*(part[0] for part in parts[1:]), len(places)]
+        pairs = zip(parts, ends, strict=True)
+        return np.concatenate([self._read(around[p[0] : end], p - p[0]) for p, end in pairs])
+
+    def _read(self, around: Numbers, firsts: Numbers) -> Floats:
+        read = np.tile(self.reader_bias, (len(around), 1))
+        for neighbours, weights in zip(around.T, self.reader, strict=True):
+            read += self.vectors[neighbours].astype(np.float32) @ weights
+        uses = np.diff(firsts, append=len(around)).astype(np.float32)[:, None]
         mean = np.add.reduceat(np.maximum(read, 0), firsts) / uses
         both = np.hstack([mean, np.log(uses.clip(max=ENOUGH_USES))])
         return np.maximum(both @ self.hidden + self.bias, 0) @ self.output + self.threshold

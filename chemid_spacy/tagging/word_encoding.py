@@ -84,7 +84,7 @@ class WordEncoder:
     @classmethod
     def from_files(cls, files: Mapping[str, bytes]) -> "WordEncoder":
         if _COMPANY not in files:
-            raise ValueError(f"this tagger has no {_COMPANY}: train or fine-tune it again")
+            raise ValueError(f"this tagger has no {_COMPANY}: start again from the shipped one")
         usage, company = Usage.from_bytes(files[_USAGE]), Company.from_bytes(files[_COMPANY])
         return cls(usage, company, Knowledge.from_bytes(files[KNOWLEDGE]))
 

@@ -19,6 +19,9 @@ def assemble(
     nlp = load_model_from_config(load_config(config), auto_fill=True)
     for name, folder in (("chem_ner", tagger), ("hybrid_linker", linker)):
         nlp.get_pipe(name).from_disk(folder)  # type: ignore[attr-defined]
+    if not nlp.get_pipe("chem_ner").judge:  # type: ignore[attr-defined]
+        # Without a judge, the vote has the paper's settings.
+        nlp.replace_pipe("doc_majority_vote", "doc_majority_vote")
     nlp.meta.update(
         name="chemid",
         version=version("en_chemid"),

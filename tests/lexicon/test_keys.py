@@ -3,6 +3,7 @@ import pytest
 from chemid_spacy.chemistry.symbols import formula_names
 from chemid_spacy.lexicon.keys import are_siblings, tidy
 from chemid_spacy.lexicon.names import Name, NameTable
+from chemid_spacy.lexicon.vocabulary import Entry, Vocabulary
 
 
 def matches(written, listed):
@@ -82,3 +83,10 @@ def test_formulas_are_spelled_out(formula, name):
 def test_an_elements_molecule_loses_the_brackets_of_its_subscript():
     names = ["O(3)", "Cl(2)", "N(2)", "Cr(6)", "H(1)"]
     assert list(map(tidy, names)) == ["O3", "Cl2", "N2", "Cr(6)", "H(1)"]
+
+
+def test_a_vocabulary_still_finds_a_molecule_as_it_is_typed():
+
+    vocabulary = Vocabulary((Entry("O(3)", "X:1"),))
+    assert list(vocabulary.find("Then O(3) rose.")) == [(5, 9)]
+    assert vocabulary.kb_id(tidy("O(3)")) == "X:1"

@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
+import zlib
 
 import pytest
 import spacy
@@ -123,8 +124,10 @@ def test_a_damaged_file_is_named(saved, tmp_path, name, damage):
 
 
 def test_saving_over_a_component_removes_its_old_files_and_no_others(shipped, tmp_path):
-    (tmp_path / "manifest.json").write_text('{"files": {"pieces.json": {}, "model": {}}}')
-    for name in ("pieces.json", "model", "notes.txt"):
+    stamp = {"size": 3, "crc32": zlib.crc32(b"old")}
+    listed = {"pieces.json": stamp, "model": stamp, "notes.txt": "another program's entry"}
+    (tmp_path / "manifest.json").write_text(json.dumps({"files": listed}))
+    for name in listed:
         (tmp_path / name).write_text("old")
     shipped.get_pipe("chem_ner").to_disk(tmp_path)
     assert not (tmp_path / "pieces.json").exists()

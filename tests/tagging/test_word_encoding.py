@@ -83,3 +83,12 @@ def test_one_code_is_graded_by_its_company_in_each_article(shipped):
     drug = "Mice were treated with ZQ958 (10 mg/kg). A dose of ZQ958 was dissolved in water."
     strain = "Mice were infected with strain ZQ958. Growth of ZQ958 cells was slow in broth."
     assert grade(drug) > 8 and grade(strain) < 5
+
+
+def test_a_terms_company_does_not_depend_on_the_other_terms_asked_about(encoder):
+    random = np.random.default_rng(0)
+    numbers, spellings = random.integers(5000, size=6000), random.permutation(6000) % 1500
+    together = encoder.company.grades(numbers, spellings, np.ones(1500, bool))
+    few = np.arange(1500) % 7 == 0
+    assert np.array_equal(encoder.company.grades(numbers, spellings, few), together * few)
+    assert len(set(together)) > 3

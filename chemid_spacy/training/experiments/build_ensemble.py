@@ -14,6 +14,8 @@ def build_ensemble(pipeline: Path, ablations: Path, members: Members, output: Pa
     nlp = spacy.load(pipeline)
     ensemble = cast(Ensemble, nlp.add_pipe("chem_ensemble", after="chem_ner"))
     nlp.remove_pipe("chem_ner")
+    # These taggers have no judge, so the vote has the paper's settings.
+    nlp.replace_pipe("doc_majority_vote", "doc_majority_vote")
     runs = ensemble_members(read_runs(ablations), members)
     ensemble.members = [load_tagger(ablations, run) for run in runs]
     nlp.to_disk(output)

@@ -1,4 +1,4 @@
-"""Learn what company chemicals keep, from terms whose own names are withheld."""
+"""Learn what company chemicals keep, from the terms around them."""
 
 from collections.abc import Sequence
 
