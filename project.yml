@@ -145,7 +145,7 @@ commands:
     outputs: [corpus/words]
 
   - name: encode
-    help: Work out the network's input for the corpora, and for copies of NLM-Chem with other names and codes.
+    help: Work out the network's input for the corpora, and for copies of NLM-Chem with other names.
     script:
       - >-
         python -m chemid_spacy.training encode_corpora assets corpus corpus/words corpus/rows

@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 
 from chemid_spacy.chemistry.formula_spans import FormulaSpan, find_formulas
 from chemid_spacy.lexicon.knowledge import Knowledge
-from chemid_spacy.lexicon.usage import N_FAMILIARITIES, N_LABELLINGS, N_SENSES, Usage
+from chemid_spacy.lexicon.usage import N_FAMILIARITIES, N_SENSES, Usage
 from chemid_spacy.tagging import features
-from chemid_spacy.tagging.company import N_COMPANIES, Company
+from chemid_spacy.tagging.company import Company
 from chemid_spacy.tagging.encoding import (
     CONTINUES,
     FEATURE_SIZES,
@@ -30,31 +30,21 @@ _N_COUNTS = 6
 # A row begins as a word piece's does, with terms in place of pieces. More features follow.
 TERM_NUMBER, LONG_FORM_TERM = range(2)
 _FIRST_ADDED = FIRST_WORD_FEATURE + len(features.COLUMN_SIZES)
-(
-    FAMILIARITY,
-    SENSE,
-    IN_FORMULA,
-    LONG_FORM_FAMILIARITY,
-    COUNT,
-    BEGINS_PASSAGE,
-    COMPANY,
-    LABELLING,
-    WORD_NUMBER,
-) = range(_FIRST_ADDED, _FIRST_ADDED + 9)
-SIZES = (
-    *FEATURE_SIZES,
-    *(N_FAMILIARITIES, N_SENSES, 1 + 4 * N_PLACES, N_FAMILIARITIES, _N_COUNTS, 2),
-    *(N_COMPANIES, N_LABELLINGS),
+FAMILIARITY, SENSE, IN_FORMULA, LONG_FORM_FAMILIARITY, COUNT, BEGINS_PASSAGE, WORD_NUMBER = range(
+    _FIRST_ADDED, _FIRST_ADDED + 7
 )
+SIZES = (*FEATURE_SIZES, N_FAMILIARITIES, N_SENSES, 1 + 4 * N_PLACES, N_FAMILIARITIES, _N_COUNTS, 2)
 OFFSETS = np.cumsum([0, *SIZES[:-1]])
-# The rest are hashes: of the word, of five of its affixes, and of these two.
+# Then come hashes: of the word, of five of its affixes, and of these two.
 WHOLE_WORD = WORD_NUMBER + 1
-TERM_SHAPE, LONG_FORM_ENDING, N_COLUMNS = range(WHOLE_WORD + 6, WHOLE_WORD + 9)
+TERM_SHAPE, LONG_FORM_ENDING = range(WHOLE_WORD + 6, WHOLE_WORD + 8)
+# Only the judge reads these.
+COMPANY, LABELLING, N_COLUMNS = range(LONG_FORM_ENDING + 1, LONG_FORM_ENDING + 4)
 N_HASHES = 1 << 16
 
 VECTOR_COLUMNS = [TERM_NUMBER, LONG_FORM_TERM, WORD_NUMBER]
 FEATURE_COLUMNS = slice(CONTINUES, WORD_NUMBER)
-HASH_COLUMNS = slice(WHOLE_WORD, N_COLUMNS)
+HASH_COLUMNS = slice(WHOLE_WORD, COMPANY)
 
 _USAGE, _COMPANY = "usage.npz", "company.npz"
 # These are known well enough without their company.

@@ -17,7 +17,7 @@ def random_layers(depth):
 
 
 def random_rows(windows, words):
-    sizes = (50, 50, *columns.SIZES, 50, *[columns.N_HASHES] * 8)
+    sizes = (50, 50, *columns.SIZES, 50, *[columns.N_HASHES] * 8, 1, 1)
     return np.random.default_rng(0).integers(sizes, size=(windows, words, len(sizes)), dtype="i4")
 
 

@@ -60,7 +60,6 @@ def hide_evidence(rows: Rows, random: np.random.Generator) -> None:
     rows[whole, columns.WHOLE_WORD] = 0
     rows[vector, columns.TERM_NUMBER] = rows[vector, columns.WORD_NUMBER] = 0
     rows[vector, columns.FAMILIARITY] = UNFAMILIAR
-    rows[vector, columns.LABELLING] = 0
 
 
 def _windows(lessons: Sequence[Lesson], random: np.random.Generator) -> Iterator[Batch]:

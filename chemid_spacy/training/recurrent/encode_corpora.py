@@ -18,7 +18,6 @@ from chemid_spacy.training.data import corpora
 from chemid_spacy.training.data.convert import gold_doc
 from chemid_spacy.training.data.gather_sources import source_path, supplied_source
 from chemid_spacy.training.data.replace_names import renamed
-from chemid_spacy.training.recurrent.disguises import disguised
 from chemid_spacy.training.recurrent.excerpts import excerpts
 from chemid_spacy.training.recurrent.learn_words import read_encoder
 from chemid_spacy.training.recurrent.lessons import Lesson, targets_of, write_lessons
@@ -57,9 +56,9 @@ def _full_texts(assets: Path, lexicon: Path, encoder: WordEncoder, output: Path)
     concepts, random = Lexicon.from_folder(lexicon), Random(0)
 
     def copies_of(article: Article) -> Iterator[Article]:
-        """With other names for its chemicals, whole and in short texts, and twice with codes."""
+        """With other names in place of its chemicals: twice whole, and once in short texts."""
         *whole, cut = (renamed(article, concepts, _UNRELATED, random) for _ in range(3))
-        yield from (*whole, *excerpts(cut, random), *(disguised(article, random) for _ in range(2)))
+        yield from (*whole, *excerpts(cut, random))
 
     articles, copies, docs, tokenizer = [], [], DocBin(), ChemTokenizer(Vocab())
     for number, article in enumerate(read_annotated_bioc(assets / corpora.NLM_CHEM_TRAIN)):

@@ -1,11 +1,7 @@
-from random import Random
-
 import numpy as np
 import pytest
 
-from chemid_spacy.article.model import CHEMICAL, Article, Mention
 from chemid_spacy.tagging.company import Company, surroundings, uses_by_term
-from chemid_spacy.training.recurrent.disguises import disguised
 from chemid_spacy.training.recurrent.look_alikes import Sighting, sightings
 
 
@@ -53,16 +49,3 @@ def test_the_company_is_learned_from_the_neighbours_and_grows_surer_with_uses():
         return company.log_odds(numbers, *uses_by_term(spellings, np.array([False, True])))[0]
 
     assert log_odds(1, 8) < log_odds(1, 1) < 0 < log_odds(2, 1) < log_odds(2, 8)
-
-
-def test_a_disguise_is_kept_through_the_article_and_the_mentions_follow_it():
-    text = "In HeLa cells curcumin and folic acid acted. " * 3
-    places = [(at + a, at + b) for at in range(0, 135, 45) for a, b in ((14, 22), (27, 37))]
-    article = Article("1", text, (), tuple(Mention(*place, CHEMICAL) for place in places))
-    copies = [disguised(article, Random(seed)) for seed in range(20)]
-    for copy in copies:
-        words = copy.text.split()
-        assert words == ["In", words[1], "cells", words[3], "and", "folic", "acid", "acted."] * 3
-        assert [copy.text[m.start : m.end] for m in copy.mentions] == [words[3], "folic acid"] * 3
-    for name in ("HeLa", "curcumin"):
-        assert {name in copy.text for copy in copies} == {True, False}
