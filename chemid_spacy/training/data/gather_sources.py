@@ -1,5 +1,6 @@
 """Put the chosen corpora together, for pretraining or for the last stage."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 from spacy.tokens import DocBin
@@ -14,7 +15,8 @@ def gather_sources(names: str, docs: Path, output: Path) -> None:
 
     An abstract that two corpora share keeps the labels of the first.
     """
-    paths = [supplied_source(name.strip(), docs) for name in names.split(",")]
+    paths = [source_path(name.strip(), docs) for name in names.split(",")]
+    require_sources(paths)
     gathered, seen = DocBin(store_user_data=True), set[str | None]()
     for path in dict.fromkeys(paths):
         ids = set()
@@ -28,10 +30,10 @@ def gather_sources(names: str, docs: Path, output: Path) -> None:
     print(f"{len(gathered):,} articles in {output}")
 
 
-def supplied_source(name: str, docs: Path) -> Path:
-    if not (path := source_path(name, docs)).exists():
-        raise SystemExit(f"{path} is missing: assets/README.md says how to supply it")
-    return path
+def require_sources(paths: Iterable[Path]) -> None:
+    for path in paths:
+        if not path.exists():
+            raise SystemExit(f"{path} is missing: assets/README.md says how to supply it")
 
 
 def source_path(name: str, docs: Path) -> Path:

@@ -16,7 +16,7 @@ from chemid_spacy.tagging.bio import TaggedSpan
 from chemid_spacy.tagging.word_encoding import WordEncoder
 from chemid_spacy.training.data import corpora
 from chemid_spacy.training.data.convert import gold_doc
-from chemid_spacy.training.data.gather_sources import source_path, supplied_source
+from chemid_spacy.training.data.gather_sources import require_sources, source_path
 from chemid_spacy.training.data.replace_names import renamed
 from chemid_spacy.training.recurrent.excerpts import excerpts
 from chemid_spacy.training.recurrent.learn_words import read_encoder
@@ -36,8 +36,8 @@ def encode_corpora(
     CORPUS is the folder that holds `docs` and `lexicon`.
     """
     names = [name.strip() for name in sources.split(",")]
-    docs = corpus / "docs"
-    paths = {n: (supplied_source if n in _HEADS else source_path)(n, docs) for n in names}
+    paths = {name: source_path(name, corpus / "docs") for name in names}
+    require_sources(path for name, path in paths.items() if name in _HEADS)
     if not paths.keys() & _HEADS.keys():
         raise SystemExit(f"The sources must name some abstracts: {', '.join(_HEADS)}")
     jobs = [(_full_texts, assets, corpus / "lexicon"), (_abstracts, paths)]
