@@ -56,9 +56,13 @@ def decode(words: Words, probabilities: Floats) -> list[TaggedSpan]:
     tags = np.full(len(words) + 1, OUTSIDE)
     open_words = np.flatnonzero(probabilities[:, OUTSIDE] < _SURELY_OUTSIDE)
     begins_run = (np.diff(open_words, prepend=-2) > 1) | (words.gaps[open_words] == NEW_PASSAGE)
-    emissions = np.log(probabilities[open_words] + 1e-12).tolist()
-    runs = pairwise([*np.flatnonzero(begins_run).tolist(), len(open_words)])
-    tags[open_words] = [tag for start, end in runs for tag in _viterbi(emissions[start:end])]
+    # Where O leads at every word of a run, no path beats it.
+    run_numbers, open_rows = np.cumsum(begins_run), probabilities[open_words]
+    is_contested = np.isin(run_numbers, run_numbers[open_rows.argmax(axis=1) != OUTSIDE])
+    emissions = np.log(open_rows[is_contested] + 1e-12).tolist()
+    runs = pairwise([*np.flatnonzero(begins_run[is_contested]).tolist(), len(emissions)])
+    paths = (_viterbi(emissions[start:end]) for start, end in runs)
+    tags[open_words[is_contested]] = [tag for path in paths for tag in path]
     spans = []
     chosen = tags.tolist()
     for first in np.flatnonzero(tags % 2).tolist():

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import takewhile
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,7 +18,7 @@ from chemid_spacy.text.words import GLUED, Words, word_texts
 Indexes = NDArray[np.int64]
 _DOUBT = 0.08
 _POSSIBLE_LONG_FORM = 0.1
-_REACHES = (2, 3, 4)
+_MIN_REACH, _MAX_REACH = 2, 4
 # A longer phrase is a sequence, which may match itself at every step.
 _MAX_SOUGHT_WORDS = 32
 
@@ -80,10 +81,15 @@ def phrase_key(name: str) -> str:
 
 def _widened(words: Words, first: int, end: int) -> Iterator[tuple[int, int]]:
     """The network may stop short inside a code, as in `ABL|-N`."""
-    for reach in _REACHES:
-        if end + reach <= len(words) and (words.gaps[end : end + reach] == GLUED).all():
-            if (last := words.texts[end + reach - 1]).isalnum() and not last.islower():
-                yield first, end + reach
-        if first >= reach and (words.gaps[first - reach + 1 : first + 1] == GLUED).all():
-            if words.texts[first - reach].isalnum():
-                yield first - reach, end
+    glued_after = _glued_run(words.gaps[end : end + _MAX_REACH])
+    glued_before = _glued_run(words.gaps[max(first - _MAX_REACH + 1, 1) : first + 1][::-1])
+    for reach in range(_MIN_REACH, glued_after + 1):
+        if (last := words.texts[end + reach - 1]).isalnum() and not last.islower():
+            yield first, end + reach
+    for reach in range(_MIN_REACH, glued_before + 1):
+        if words.texts[first - reach].isalnum():
+            yield first - reach, end
+
+
+def _glued_run(gaps: Indexes) -> int:
+    return len(list(takewhile(GLUED.__eq__, gaps.tolist())))

@@ -55,6 +55,7 @@ _SHAPES = str.maketrans(
     | {chr(code): "x" for code in range(97, 123)}
     | dict.fromkeys("0123456789", "0")
 )
+_AROUND_TERM = re.compile(f"({TERM.pattern})")
 _LONG_RUN = re.compile(r"(.)\1{3,}")
 
 
@@ -112,12 +113,10 @@ class WordEncoder:
         return list(map(str, rows[:, TERM_NUMBER].tolist())), list(range(len(rows)))
 
     def _describe_terms(self, rows: Rows, words: Words) -> None:
-        numbers: dict[str, int] = {}
-        found = [
-            (term.start(), numbers.setdefault(term[0], len(numbers)))
-            for term in TERM.finditer(words.text)
-        ]
-        starts, terms = np.array(found).T
+        parts = _AROUND_TERM.split(words.text)
+        starts = np.cumsum(np.fromiter(map(len, parts), np.int64, len(parts)))[:-1:2]
+        numbers = {term: number for number, term in enumerate(dict.fromkeys(parts[1::2]))}
+        terms = np.fromiter(map(numbers.__getitem__, parts[1::2]), np.int64, len(starts))
         places: NDArray[np.int64] = starts.searchsorted(words.starts, "right") - 1
         described = np.array([_term(term, self.usage) for term in numbers])
         rows[:, [TERM_NUMBER, FAMILIARITY, SENSE, LABELLING, TERM_SHAPE]] = described[terms[places]]

@@ -24,6 +24,7 @@ _INTRODUCTION = re.compile(
 )
 _CLAUSE_END = re.compile(r"[.;:,!?]\s|\n\s*\n")
 _PART = re.compile(r"[^\W\d_]+")
+_TOKEN = re.compile(r"[^\s/]+")
 _FILLERS = frozenset(
     "a an and are as at by for from in is of on or that the to was were which with".split()
 )
@@ -74,13 +75,14 @@ def _letters(short: str) -> list[str]:
 def _bracketed_definitions(text: str) -> Iterator[Definition]:
     citations = {citation.end(): citation.start() for citation in _CITATION.finditer(text)}
     for bracket in _BRACKETED.finditer(text):
-        end = citations.get(bracket.start(), bracket.start())
-        window = max(end - _MAX_LONG, 0)
-        clause = _CLAUSE_END.split(text[window:end])[-1]
-        is_spaced = bracket[0][0].isspace()
-        if not clause.strip() or "\n\n" in bracket[0]:
-            continue
         inner = _CITATION.split(bracket[1], maxsplit=1)[0]
+        if "\n\n" in bracket[0] or not _PART.search(inner):
+            continue
+        end = citations.get(bracket.start(), bracket.start())
+        clause = _CLAUSE_END.split(text[max(end - _MAX_LONG, 0) : end])[-1]
+        is_spaced = bracket[0][0].isspace()
+        if not clause.strip():
+            continue
         parts = list(_inner_parts(inner, bracket.start(1)))
         for short, short_start in parts[:3]:
             if _is_short_form(short) and (is_spaced or is_acronym(short)):
@@ -144,14 +146,14 @@ def is_acronym(text: str) -> bool:
 
 def _long_form_start(short: str, clause: str, strict: bool = False) -> int | None:
     """Where in the clause the long form begins: the start whose initials fit best."""
-    letters = _letters(short)
-    tokens = list(re.finditer(r"[^\s/]+", clause))[-min(len(letters) + 4, 2 * len(letters) + 1) :]
+    letters, folded = _letters(short), plain(short).lower()
+    tokens = list(_TOKEN.finditer(clause))[-min(len(letters) + 4, 2 * len(letters) + 1) :]
     best_start, best_fit = None, 0.0 if strict else -1.0
     for token in reversed(tokens if letters else []):
         long = plain(clause[token.start() :]).lower()
         if token[0].lower() in _FILLERS or len(long) < len(short) + 2:
             continue
-        if plain(short).lower() in (word.strip("()[]") for word in long.split()):
+        if folded in long and folded in (word.strip("()[]") for word in long.split()):
             break
         fit = _fit(letters, long)
         if fit is not None and fit > best_fit:
