@@ -44,6 +44,7 @@ directories: [assets, corpus, training]
 
 workflows:
   all:
+    - check-vars
     - get-assets
     - lexicon
     - knowledge
@@ -63,6 +64,7 @@ workflows:
     - wheel
   # Leaves en_chemid/ and benchmarks/results/ alone.
   quick:
+    - check-vars
     - get-assets
     - lexicon
     - knowledge
@@ -106,6 +108,16 @@ workflows:
   smoke: [smoke-setup, smoke-run]
 
 commands:
+  - name: check-vars
+    help: Warn of any variable that is set, but that only a transformer's steps read.
+    script:
+      - >-
+        python -m chemid_spacy.training check_vars "encoder=${vars.encoder}" "ctd=${vars.ctd}"
+        pretrain_steps=${vars.pretrain_steps} teacher_steps=${vars.teacher_steps}
+        finetune_steps=${vars.finetune_steps} finish_steps=${vars.finish_steps}
+    outputs: []
+    no_skip: true
+
   - name: get-assets
     help: Get the corpora and the tables of names.
     script:
@@ -159,7 +171,6 @@ commands:
       - >-
         python -m chemid_spacy.training train_network training/abstracts configs/recurrent.yml
         abstracts corpus/words corpus/rows --steps ${vars.abstracts_steps} --gpu ${vars.gpu}
-        --encoder "${vars.encoder}"
     deps: [configs/recurrent.yml, corpus/rows, corpus/words]
     outputs: [training/abstracts]
 

@@ -37,6 +37,31 @@ _PRONOUNS = {
         r"|diagnosed|started|referred|born|taking|prescribed))\b"
     ),
 }
+# `As exposure rose` is in doubt, and is left to the tagger.
+_AS_A_CONJUNCTION = re.compile(
+    rf"{_SENTENCE_START}@\s(?:an?|the|this|these|those|such|it|its|their|our|we|they|there|one|all"
+    r"|both|each|no|most|many|much|few|little|far|long|soon|well|early|part|of|for|to|with|per|can"
+    r"|shown|seen|noted|stated|expected|anticipated|predicted|described|mentioned|discussed"
+    r"|reported|indicated|illustrated|depicted|presented|summari[sz]ed|demonstrated|observed"
+    r"|compared|opposed|suggested|previously|already|above|before)\b"
+)
+# These words open a sentence far more often than their elements do.
+_OPENS_SENTENCE = re.compile(
+    rf"{_SENTENCE_START}@\s(?!(?:is|was|has|had|and|or|in|at|ions?|atoms?|isotopes?|metal|doping"
+    r"|contents?|concentrations?|levels?|exposure|sensiti[sz]ation|uptake)\b|\()"
+)
+_SMALL_WORDS = _PRONOUNS | {"As": _AS_A_CONJUNCTION}
+_SMALL_WORDS |= dict.fromkeys(("At", "Be", "In", "No"), _OPENS_SENTENCE)
+_NUMBER_SIGN = re.compile(r"\b(?:ID|CAS|CAT|LOT|PATENT|GRANT|ACCESSION)\.? @", re.IGNORECASE)
+_STATES = frozenset(
+    """AL AK AZ AR CA CO CT DC DE FL GA HI IA ID IL IN KS KY LA MA MD ME MI MN MO MS MT NC ND NE NH
+    NJ NM NV NY OH OK OR PA RI SC SD TN TX UT VA VT WA WI WV WY""".split()
+)
+_IN_ADDRESS = re.compile(
+    r"[a-z], @(?:,? (?:USA|U\.S\.|United States)| \d{5}\b)"
+    r"|, [A-Z][a-z]+(?: [A-Z][a-z]+)?, @\)|\b(?:Denver|Boulder|Aurora|Fort Collins), @[).,;]"
+)
+_CELL_LINE = re.compile(r"@[‐-]?\d{1,4}[A-Z]? (?:cells\b|cell lines?\b|xenografts?\b)")
 _COMPANY = re.compile(
     r"@[®™]?(?:[ -][A-Z][\w&]*){0,3},? (?:Inc|Ltd|LLC|GmbH|AG|Corp|Corporation|Company|Biosciences?"
     r"|Biotech\w*|Laboratories|Pharmaceuticals?|Technologies|Scientific)\b"
@@ -55,14 +80,20 @@ _METAL_LEAD = re.compile(
 
 
 def is_look_alike(text: str, start: int, end: int) -> bool:
-    """A proton count in a spectrum, an idiom such as `gold standard`, a pronoun or a company."""
+    """A proton count, an idiom, a word such as `As`, an address, a cell line or a company."""
     name = text[start:end]
     if _PROTONS.fullmatch(name):
         pattern = _IN_SPECTRUM
     elif name.lower() in _IDIOM_PATTERNS:
         pattern = _IDIOM_PATTERNS[name.lower()]
-    elif name in _PRONOUNS:
-        pattern = _PRONOUNS[name]
+    elif name in _SMALL_WORDS:
+        pattern = _SMALL_WORDS[name]
+    elif name == "NO":
+        pattern = _NUMBER_SIGN
+    elif name in _STATES:
+        pattern = _IN_ADDRESS
+    elif name.isupper() and name.isalpha():
+        pattern = _CELL_LINE
     elif name.istitle() and name.isalpha():
         pattern = _COMPANY
     else:

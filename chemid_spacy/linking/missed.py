@@ -35,7 +35,14 @@ _AS_ANOTHER_THING = re.compile(
     r"@,? (?:et al|[A-Z]{1,3}[,.]|(?:(?:and|&) [A-Z][a-z]+,? )?\(?(?:19|20)\d\d\b)"
     r"|\b(?:Dr|Prof|Mr|Ms|Mrs|[A-Z])\.? @|\w[./]@|@\.\w|target of @|@['’]s\b"
     r"|@[ -](?:receptor|transporter|binding|(?!dis|rele|incre|decre)[a-z]{3,}ases?\b)"
+    r"|@ [A-Zα-ω\d][\w/-]{0,7} (?:receptor|transporter)"
     r"|@ (?:University|Hospital|Institute|Cent[er]{2}|County|Street)"
+)
+# Allegra and Yasmin are brands too. A heading has more capitals, and a product ends in its form.
+_AS_A_FIRST_NAME = re.compile(
+    r"@ (?:[A-Z]\. )?(?!(?:Forte|Plus|Extra|Ultra|Max|Duo|Depot|Retard|Oral|Tablets?|Capsules?"
+    r"|Injection|Cream|Gel|Spray|Patch|Pen|Allergy|Cold|Diskus|Ellipta|Respimat|\w+haler)\b)"
+    r"[A-Z][a-z]+\b(?! (?:(?:in|of|on|for|with|to|the) )?[A-Z][a-z])"
 )
 
 
@@ -53,16 +60,21 @@ def missed_drugs(
         for index in np.flatnonzero((needs != _NEVER) & ~is_taken[words.starts]).tolist()
         if _stands_alone(words, start := words.starts.item(index), end := words.ends.item(index))
     ]
+    places = [
+        (start, end, _WITH_CUE if _may_be_person(text, start, end) else need)
+        for start, end, need in places
+    ]
     for start, end, need in places:
         is_taken[start:end] = need == _ALWAYS
     vouched = {
         text[start:end]
         for start, end, need in places
-        if _beside(_AS_A_DRUG, text, start, end)
+        if need == _ALWAYS
+        or _beside(_AS_A_DRUG, text, start, end)
         or (need == _IN_LIST and _is_listed_with(is_taken, text, start, end))
     }
-    for start, end, need in places:
-        if need == _ALWAYS or text[start:end] in vouched:
+    for start, end, _ in places:
+        if text[start:end] in vouched:
             is_taken[start:end] = True
             yield start, end
     for code in _CODE.finditer(text):
@@ -145,6 +157,10 @@ def _stands_alone(words: Words, start: int, end: int) -> bool:
         return False
     text = words.text
     return not (_beside(_AS_ANOTHER_THING, text, start, end) or is_look_alike(text, start, end))
+
+
+def _may_be_person(text: str, start: int, end: int) -> bool:
+    return text[start:end].istitle() and _beside(_AS_A_FIRST_NAME, text, start, end)
 
 
 def _is_listed_with(is_drug: NDArray[np.bool_], text: str, start: int, end: int) -> bool:

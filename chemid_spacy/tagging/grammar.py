@@ -15,6 +15,9 @@ _LABEL = 0
 # What a rule adds has this in place of the network's probability.
 BY_RULE = -1.0
 _LEAD = re.compile(r"[Ll]ead(?<![^\W_].{4})(?![^\W_])")
+_AS_A_MATERIAL = re.compile(
+    r"(?:[Gg]old|[Ss]ilver)(?=[ ‐-](?:[Nn]ano[a-z]{3,}|electrodes?|ions?|salts?|films?)\b)"
+)
 _ANY_OXIDE = re.compile(r"[NS]O(?:\(x\)|ₓ| x(?= [a-z]|[,.)]))")
 _CODE = re.compile(r"[A-Z]{2,5}[-‐]\d{4,8}(?![\w.,]\d|\w)")
 _PSEUDOHALIDES = ("SCN-", "OCN-", "CN-", "OCl-", "ClO-")
@@ -34,7 +37,7 @@ def grammatical(
     ions = {found.start: found.end for found in formulas if found.formula.charge}
     spans = [_without_verb(text, span, ions.get(span.start)) for span in spans]
     own = [span for span in spans if span.label == _LABEL]
-    added = [*_formula_spans(text, own, formulas, defined), *_lead_spans(text)]
+    added = [*_formula_spans(text, own, formulas, defined), *_metal_spans(text)]
     for span in own:
         end = max(index_tail(text, span.end), series_tail(text, span.start, span.end))
         if whole := _ANY_OXIDE.match(text, span.start) or _CODE.match(text, span.start):
@@ -77,8 +80,11 @@ def _is_unmistakable(formula: Formula) -> bool:
     return has_count and ends_in_anion and not formula.body.isupper()
 
 
-def _lead_spans(text: str) -> Iterator[TaggedSpan]:
-    """The training articles have the verb far more often than the metal."""
+def _metal_spans(text: str) -> Iterator[TaggedSpan]:
+    """The training articles have the verb and the idioms far more often than these metals."""
+    for word in _AS_A_MATERIAL.finditer(text):
+        if not text[word.start() - 1 : word.start()].isalpha():
+            yield TaggedSpan(*word.span(), _LABEL, BY_RULE)
     for word in _LEAD.finditer(text):
         if is_metal_lead(text, *word.span()):
             yield TaggedSpan(*word.span(), _LABEL, BY_RULE)

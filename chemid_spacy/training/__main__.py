@@ -29,6 +29,7 @@ _MODULES = (
     "linker.build_lexicon",
     "linker.train_linker",
     "linker.train_biosyn",
+    "check_vars",
     "train_tagger",
     "assemble",
     "evaluate",

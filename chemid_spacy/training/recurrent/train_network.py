@@ -1,6 +1,5 @@
 """Run one stage of the recurrent network's training."""
 
-import sys
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any
@@ -21,7 +20,6 @@ from chemid_spacy.training.recurrent.lessons import Lesson, read_lessons
 from chemid_spacy.training.recurrent.parallel import in_parallel
 
 _TEXT = "text"
-_USUAL_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 
 
 @dataclass(frozen=True)
@@ -45,14 +43,11 @@ def train_network(
     start: Annotated[Path | None, typer.Option(help="The tagger to go on from.")] = None,
     labelled: Annotated[Path | None, typer.Option(help="What `label_text` wrote.")] = None,
     gpu: int = -1,
-    encoder: Annotated[str, typer.Option(hidden=True)] = _USUAL_ENCODER,
 ) -> None:
     """Train into OUTPUT by a STAGE of CONFIG, on the tables in WORDS and the corpora in ROWS.
 
     With --start it trains a tagger without each fold of the articles, and one on them all.
     """
-    if encoder != _USUAL_ENCODER:
-        print(f"Warning: only `spacy project run transformer` trains {encoder}", file=sys.stderr)
     recipe: Any = srsly.read_yaml(config)
     device = f"cuda:{gpu}" if gpu >= 0 else "cpu"
     run = _Stage(recipe, recipe["stages"][stage], words, rows, start, labelled, device)

@@ -1,0 +1,36 @@
+"""A chemical's name or symbol, where it means something else. Braces mark the chemicals."""
+
+import re
+
+import pytest
+
+CASES = [
+    "{Arsenic} ({As}) was found in rice. As shown in Table 1, {As} rose. As a rule, it was high.",
+    "We measured {arsenic} ({As}) in wells. {As} concentrations rose. {As} was high in two.",
+    "Films of {indium} ({In}) were grown. In this study, {In} was doped. In 2019, it was not.",
+    "{Beryllium} ({Be}) is toxic. Be careful with it. {Be} was found in the dust.",
+    "{Nitric oxide} ({NO}) binds the protein of SEQ ID NO: 4. {NO} release then falls.",
+    "{Carbon monoxide} ({CO}) was measured in Denver, CO. In winter, {CO} rose.",
+    "{Cholic acid} ({CA}) was read with a kit (Acme, San Diego, CA, USA). {CA} levels rose.",
+    "{Phosphatidylcholine} ({PC}) was added to PC-3 cells. {PC} uptake rose.",
+    "Allegra Smith and Yasmin Khan wrote the paper.",
+    "She took {Allegra} for hay fever.",
+    "{Allegra} Tablets were recalled.",
+    "Dopamine D2 receptor expression rose.",
+    "Patients with DCM had a lower ejection fraction. DCM was familial in six.",
+    "The residue was dissolved in {DCM} and washed with {water}.",
+    "All 40 underwent TACE. TACE improved survival. After TACE, patients received {sorafenib}.",
+    "We treated 20 patients with {MTX} for a year.",
+    "Take {lisinopril} 10 mg QD.",
+    "The SDS score was recorded at each visit.",
+    "{Gold} nanoparticles were synthesized.",
+    "Marigold nanoemulsions were stable.",
+]
+
+
+@pytest.mark.parametrize("source", CASES)
+def test_only_the_chemical_sense_is_tagged(shipped, source):
+    text = re.sub("[{}]", "", source)
+    for entity in reversed(shipped(text).ents):
+        text = f"{text[: entity.start_char]}{{{entity.text}}}{text[entity.end_char :]}"
+    assert text == source
