@@ -50,8 +50,6 @@ _OPENS_SENTENCE = re.compile(
     rf"{_SENTENCE_START}@\s(?!(?:is|was|has|had|and|or|in|at|ions?|atoms?|isotopes?|metal|doping"
     r"|contents?|concentrations?|levels?|exposure|sensiti[sz]ation|uptake)\b|\()"
 )
-_SMALL_WORDS = _PRONOUNS | {"As": _AS_A_CONJUNCTION}
-_SMALL_WORDS |= dict.fromkeys(("At", "Be", "In", "No"), _OPENS_SENTENCE)
 _NUMBER_SIGN = re.compile(r"\b(?:ID|CAS|CAT|LOT|PATENT|GRANT|ACCESSION)\.? @", re.IGNORECASE)
 _STATES = frozenset(
     """AL AK AZ AR CA CO CT DC DE FL GA HI IA ID IL IN KS KY LA MA MD ME MI MN MO MS MT NC ND NE NH
@@ -61,6 +59,13 @@ _IN_ADDRESS = re.compile(
     r"[a-z], @(?:,? (?:USA|U\.S\.|United States)| \d{5}\b)"
     r"|, [A-Z][a-z]+(?: [A-Z][a-z]+)?, @\)|\b(?:Denver|Boulder|Aurora|Fort Collins), @[).,;]"
 )
+_OTHER_SENSES = {
+    **_PRONOUNS,
+    "As": _AS_A_CONJUNCTION,
+    **dict.fromkeys(("At", "Be", "In", "No"), _OPENS_SENTENCE),
+    "NO": _NUMBER_SIGN,
+    **dict.fromkeys(_STATES, _IN_ADDRESS),
+}
 _CELL_LINE = re.compile(r"@[‐-]?\d{1,4}[A-Z]? (?:cells\b|cell lines?\b|xenografts?\b)")
 _COMPANY = re.compile(
     r"@[®™]?(?:[ -][A-Z][\w&]*){0,3},? (?:Inc|Ltd|LLC|GmbH|AG|Corp|Corporation|Company|Biosciences?"
@@ -86,25 +91,25 @@ def is_look_alike(text: str, start: int, end: int) -> bool:
         pattern = _IN_SPECTRUM
     elif name.lower() in _IDIOM_PATTERNS:
         pattern = _IDIOM_PATTERNS[name.lower()]
-    elif name in _SMALL_WORDS:
-        pattern = _SMALL_WORDS[name]
-    elif name == "NO":
-        pattern = _NUMBER_SIGN
-    elif name in _STATES:
-        pattern = _IN_ADDRESS
+    elif name in _OTHER_SENSES:
+        pattern = _OTHER_SENSES[name]
     elif name.isupper() and name.isalpha():
         pattern = _CELL_LINE
     elif name.istitle() and name.isalpha():
         pattern = _COMPANY
     else:
         return False
-    return pattern.search(around(text, start, end)) is not None
+    return is_beside(pattern, text, start, end)
 
 
 def is_metal_lead(text: str, start: int, end: int) -> bool:
     """Whether the words beside `lead` show it to be the metal."""
-    is_metal = _METAL_LEAD.search(around(text, start, end)) is not None
-    return is_metal and not is_look_alike(text, start, end)
+    return is_beside(_METAL_LEAD, text, start, end) and not is_look_alike(text, start, end)
+
+
+def is_beside(pattern: re.Pattern[str], text: str, start: int, end: int) -> bool:
+    """Whether the words around a name fit a pattern, in which @ stands for the name."""
+    return pattern.search(around(text, start, end)) is not None
 
 
 def around(text: str, start: int, end: int) -> str:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from chemid_spacy.chemistry.look_alikes import around
+from chemid_spacy.chemistry.look_alikes import is_beside
 from chemid_spacy.linking.dictionary import Dictionary
 from chemid_spacy.linking.options import is_curated
 from chemid_spacy.text.abbreviations import Definition, is_acronym
@@ -51,7 +51,7 @@ def _is_clinical(text: str, start: int, end: int) -> bool:
     if not _ACRONYM.fullmatch(text, start, end):
         return False
     pattern = _AFTER_DOSE if text[start:end] in _DOSINGS else _CLINICAL
-    return pattern.search(around(text, start, end)) is not None
+    return is_beside(pattern, text, start, end)
 
 
 def _suppliers(

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from chemid_spacy.chemistry.look_alikes import around, is_look_alike
+from chemid_spacy.chemistry.look_alikes import is_beside, is_look_alike
 from chemid_spacy.lexicon.concepts import CROSS_REFERENCED, SYNONYM
 from chemid_spacy.lexicon.keys import name_key
 from chemid_spacy.lexicon.names import Source
@@ -70,7 +70,7 @@ def missed_drugs(
         text[start:end]
         for start, end, need in places
         if need == _ALWAYS
-        or _beside(_AS_A_DRUG, text, start, end)
+        or is_beside(_AS_A_DRUG, text, start, end)
         or (need == _IN_LIST and _is_listed_with(is_taken, text, start, end))
     }
     for start, end, _ in places:
@@ -156,18 +156,14 @@ def _stands_alone(words: Words, start: int, end: int) -> bool:
     if words.is_mid_word(start) or words.is_mid_word(end):
         return False
     text = words.text
-    return not (_beside(_AS_ANOTHER_THING, text, start, end) or is_look_alike(text, start, end))
+    return not (is_beside(_AS_ANOTHER_THING, text, start, end) or is_look_alike(text, start, end))
 
 
 def _may_be_person(text: str, start: int, end: int) -> bool:
-    return text[start:end].istitle() and _beside(_AS_A_FIRST_NAME, text, start, end)
+    return text[start:end].istitle() and is_beside(_AS_A_FIRST_NAME, text, start, end)
 
 
 def _is_listed_with(is_drug: NDArray[np.bool_], text: str, start: int, end: int) -> bool:
     before = _BEFORE_ITEM.search(text, max(start - 9, 1), start)
     after = _AFTER_ITEM.match(text, end)
     return bool((before and is_drug[before.start() - 1]) or (after and is_drug[after.end()]))
-
-
-def _beside(pattern: re.Pattern[str], text: str, start: int, end: int) -> bool:
-    return pattern.search(around(text, start, end)) is not None

@@ -24,7 +24,7 @@ from chemid_spacy.tagging.features import N_PLACES, Rows, places_in
 from chemid_spacy.text.analysis import Analysis
 from chemid_spacy.text.spelling import fold_word
 from chemid_spacy.text.terms import TERM, term_key
-from chemid_spacy.text.words import NEW_PASSAGE, Words
+from chemid_spacy.text.words import NEW_PASSAGE, Words, numbered
 
 _N_COUNTS = 6
 # A row begins as a word piece's does, with terms in place of pieces. More features follow.
@@ -115,8 +115,7 @@ class WordEncoder:
     def _describe_terms(self, rows: Rows, words: Words) -> None:
         parts = _AROUND_TERM.split(words.text)
         starts = np.cumsum(np.fromiter(map(len, parts), np.int64, len(parts)))[:-1:2]
-        numbers = {term: number for number, term in enumerate(dict.fromkeys(parts[1::2]))}
-        terms = np.fromiter(map(numbers.__getitem__, parts[1::2]), np.int64, len(starts))
+        numbers, terms = numbered(parts[1::2])
         places: NDArray[np.int64] = starts.searchsorted(words.starts, "right") - 1
         described = np.array([_term(term, self.usage) for term in numbers])
         rows[:, [TERM_NUMBER, FAMILIARITY, SENSE, LABELLING, TERM_SHAPE]] = described[terms[places]]

@@ -39,9 +39,7 @@ class Words:
 
     @cached_property
     def _distinct(self) -> tuple[dict[str, int], NDArray[np.int64]]:
-        """A number for each spelling, and each word's number."""
-        numbers = {text: number for number, text in enumerate(dict.fromkeys(self.texts))}
-        return numbers, np.fromiter(map(numbers.__getitem__, self.texts), np.int64, len(self))
+        return numbered(self.texts)
 
     def mapped(self, describe: Callable[[str], Any], dtype: DTypeLike) -> NDArray[Any]:
         """What `describe` says of each word, asked once for each spelling."""
@@ -71,6 +69,12 @@ class Words:
                 if len(phrase) == length and phrase in wanted:
                     if length == 1 or NEW_PASSAGE not in self.gaps[first + 1 : first + length]:
                         yield first, phrase
+
+
+def numbered(texts: list[str]) -> tuple[dict[str, int], NDArray[np.int64]]:
+    """A number for each spelling, and each text's number."""
+    numbers = {text: number for number, text in enumerate(dict.fromkeys(texts))}
+    return numbers, np.fromiter(map(numbers.__getitem__, texts), np.int64, len(texts))
 
 
 def split_words(text: str) -> Words:
