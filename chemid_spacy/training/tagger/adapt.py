@@ -13,7 +13,8 @@ from chemid_spacy.training.tagger.export import dequantise, quantise
 from chemid_spacy.training.tagger.reader import shuffled_windows
 
 _BATCH_SIZE = 16
-_EPOCHS, _MIN_STEPS = 3, 20
+# Twenty steps are too few to overrule a habit of the shipped tagger.
+_EPOCHS, _MIN_STEPS = 3, 60
 _WARMUP_SHARE = 0.1
 
 
