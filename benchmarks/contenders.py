@@ -17,19 +17,26 @@ Result = dict[str, Any]
 
 def en_chemid(texts: list[str]) -> Result:
     nlp, load_seconds = _loaded(lambda spacy: spacy.load("en_chemid"))
+    return {"load_seconds": load_seconds, "seconds": _seconds(nlp.pipe(texts))}
+
+
+def stages(texts: list[str]) -> Result:
+    """On one thread, where no two stages overlap."""
+    config = {"components.chem_ner.model.threads": 1}
+    nlp, load_seconds = _loaded(lambda spacy: spacy.load("en_chemid", config=config))
     seconds: dict[str, float] = defaultdict(float)
 
-    def timed(name: str, step: Callable[[Any], Any]) -> Callable[[Any], Any]:
-        def run(value: Any) -> Any:
+    def timed(name: str, step: Callable[..., Any]) -> Callable[..., Any]:
+        def run(*values: Any) -> Any:
             start = perf_counter()
-            result = step(value)
+            result = step(*values)
             seconds[name] += perf_counter() - start
             return result
 
         return run
 
-    shim = nlp.get_pipe("chem_ner").model.shims[0]
-    shim.predict = timed("encoder", shim.predict)
+    session = sys.modules["onnxruntime"].InferenceSession
+    session.run = timed("encoder", session.run)
     steps = [timed(name, step) for name, step in [("tokenizer", nlp.make_doc), *nlp.pipeline]]
     start = perf_counter()
     for value in texts:
@@ -44,17 +51,16 @@ def en_chemid(texts: list[str]) -> Result:
 def network(texts: list[str]) -> Result:
     """The shipped graph alone, on the batches that the pipeline gives it."""
     nlp, load_seconds = _loaded(lambda spacy: spacy.load("en_chemid", enable="chem_ner"))
-    shim, batches = nlp.get_pipe("chem_ner").model.shims[0], []
-    predict = shim.predict
+    from chemid_spacy.tagging.windows import Windows
 
-    def record(rows: Any) -> Any:
-        batches.append(rows)
-        return predict(rows)
-
-    shim.predict = record
+    tagger = nlp.get_pipe("chem_ner")
+    cutting, batches = (tagger.encoder.frame, tagger.window, tagger.stride), list[Any]()
     for text in texts:
-        nlp(text)
-    return {"load_seconds": load_seconds, "seconds": _seconds(map(predict, batches))}
+        batches += Windows(tagger.read(text).rows, *cutting).batches(tagger.windows_per_batch)
+    start = perf_counter()
+    with tagger.model.shims[0].batch_per_thread() as run:
+        _seconds(run(iter(batches)))
+    return {"load_seconds": load_seconds, "seconds": perf_counter() - start}
 
 
 def bert_base(texts: list[str]) -> Result:

@@ -67,9 +67,11 @@ def against_peers(python: str, baseline: str | None, texts: list[str]) -> Result
 
 def scaling(python: str, texts: list[str], abstracts: list[str], streamed: list[str]) -> Result:
     whole = run(python, "en_chemid", texts)
-    whole["core_hours_per_million"] = whole["seconds"] / len(texts) * usable_cores() * 1e6 / 3600
+    one_thread = run(python, "stages", texts)
+    one_thread["core_hours_per_million"] = one_thread["seconds"] / len(texts) * 1e6 / 3600
     return {
         "full_texts": whole,
+        "one_thread": one_thread,
         "abstracts": run(python, "en_chemid", abstracts),
         "ten_articles_apart": run(python, "en_chemid", texts[:SCALE]),
         "ten_articles_joined": run(python, "en_chemid", ["\n\n".join(texts[:SCALE])]),

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from chemid_spacy.lexicon.arrays import pack_arrays, unpack_arrays
+from chemid_spacy.lexicon.blas import one_blas_thread
 from chemid_spacy.lexicon.trigrams import trigrams_of
 from chemid_spacy.linking.candidates import CandidateFinder
 from chemid_spacy.linking.context import Context
@@ -37,6 +38,7 @@ class Ranker:
     reads_links = True
     embeds_lexicon = False
 
+    @one_blas_thread()
     def rank_names(
         self,
         names: Iterable[str],

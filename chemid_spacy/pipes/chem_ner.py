@@ -2,8 +2,10 @@
 
 import json
 import warnings
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +21,7 @@ from thinc.api import Model, Optimizer
 from chemid_spacy.article.model import CHEMICAL
 from chemid_spacy.lexicon.knowledge import Knowledge
 from chemid_spacy.pipes.entities import Found, overlapping, remove_entities, spans_at, tagged
+from chemid_spacy.pipes.network_reader import NetworkReader
 from chemid_spacy.pipes.reading import Reading
 from chemid_spacy.pipes.storage import StoredComponent
 from chemid_spacy.pipes.text import analysis_of
@@ -29,14 +32,7 @@ from chemid_spacy.tagging.features import Rows
 from chemid_spacy.tagging.judge import Judge
 from chemid_spacy.tagging.loss import tag_loss
 from chemid_spacy.tagging.onnx_network import onnx_network
-from chemid_spacy.tagging.retyping import Retyping
-from chemid_spacy.tagging.windows import (
-    IGNORED,
-    WINDOWS_PER_BATCH,
-    cut_tagged,
-    framed,
-    predict_rows,
-)
+from chemid_spacy.tagging.windows import IGNORED, WINDOWS_PER_BATCH, cut_tagged, framed
 from chemid_spacy.tagging.word_encoding import WordEncoder
 from chemid_spacy.text.analysis import Analysis
 
@@ -45,7 +41,7 @@ WINDOW_KEY = "chemid_window"
 # The words of a training entity with this label teach nothing.
 UNSURE = "UNSURE"
 _WINDOW, _STRIDE, _MAX_WINDOW = 128, 96, 512
-# ONNX Runtime keeps 6 MB for each window of a batch.
+# ONNX Runtime keeps 4 MB for each window of a batch.
 _RECURRENT_BATCH = 2
 _JUDGE = "judge.npz"
 
@@ -131,7 +127,18 @@ class ChemNer(StoredComponent, TrainablePipe):
         return self._encoder
 
     def predict(self, docs: Iterable[Doc]) -> list[list[Found]]:
-        return [self.find(analysis_of(doc)) for doc in docs]
+        return list(map(self._judged, self._readings(map(analysis_of, docs))))
+
+    def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
+        """Pass each Doc on at once, so that later components work while the network does."""
+        stream = iter(stream)
+        while waiting := deque(islice(stream, batch_size)):
+            try:
+                for found in map(self._judged, self._readings(map(analysis_of, waiting))):
+                    self.set_annotations([waiting[0]], [found])
+                    yield waiting.popleft()
+            except Exception as error:
+                self.get_error_handler()(self.name, self, list(waiting), error)
 
     def set_annotations(self, docs: Iterable[Doc], scores: Iterable[list[Found]]) -> None:
         for doc, found in zip(docs, scores, strict=True):
@@ -155,18 +162,19 @@ class ChemNer(StoredComponent, TrainablePipe):
             )
 
     def find(self, text: str | Analysis) -> list[Found]:
-        reading = self.read(text)
-        return reading.found(reading.spans(self.judge, self.pooling), self.labels)
+        return self._judged(self.read(text))
 
     def read(self, text: str | Analysis) -> Reading:
         """Run the network."""
-        view = Retyping(Analysis.of(text), self.encoder.is_one_piece)
-        encoding = self.encoder.encode(view.analysis, view.formulas)
-        if not len(encoding.words):
-            return Reading(view, encoding.rows, np.empty((0, 1), dtype=np.float32))
+        (reading,) = self._readings([text])
+        return reading
+
+    def _readings(self, texts: Iterable[str | Analysis]) -> Iterator[Reading]:
         cutting = self.window, self.stride, self.windows_per_batch
-        by_row = predict_rows(self.model.predict, encoding.rows, self.encoder.frame, *cutting)
-        return Reading(view, encoding.rows, by_row[encoding.first_pieces])
+        return NetworkReader(self.encoder, self.model, *cutting).readings(texts)
+
+    def _judged(self, reading: Reading) -> list[Found]:
+        return reading.found(reading.spans(self.judge, self.pooling), self.labels)
 
     def score(self, examples: Iterable[Example], **_: object) -> dict[str, Any]:
         return get_ner_prf(examples)

@@ -8,7 +8,7 @@ from chemid_spacy.tagging.onnx_network import onnx_network
 
 @registry.architectures("chemid.OnnxTagger.v1")
 def build_onnx_tagger(threads: int = 0) -> Model:
-    """`threads` = 0 uses every physical core."""
+    """`threads` = 0 uses two cores for a recurrent network, and all for a transformer."""
     if threads < 0:
         raise ValueError(f"chemid.OnnxTagger.v1: threads must be 0 or more, not {threads}")
     return onnx_network(threads)

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from chemid_spacy.lexicon.arrays import pack_arrays, unpack_arrays
+from chemid_spacy.lexicon.blas import one_blas_thread
 from chemid_spacy.tagging.windows import Floats
 
 Numbers = NDArray[np.integer]
@@ -30,6 +31,7 @@ class Company:
     output: Floats
     threshold: Floats
 
+    @one_blas_thread()
     def log_odds(self, numbers: Numbers, places: Numbers, firsts: Numbers) -> Floats:
         """`numbers` are a text's terms, and the rest is what `uses_by_term` gives."""
         around = surroundings(numbers, places)

@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass
 import numpy as np
 
 from chemid_spacy.lexicon.arrays import pack_arrays, unpack_arrays
+from chemid_spacy.lexicon.blas import one_blas_thread
 from chemid_spacy.tagging import heads
 from chemid_spacy.tagging.bio import TaggedSpan
 from chemid_spacy.tagging.candidates import Candidates, find_candidates
@@ -45,6 +46,7 @@ class Judge:
     output: Floats
     threshold: Floats
 
+    @one_blas_thread()
     def chances(self, case: Case) -> Floats:
         if not len(case.candidates):
             return np.empty(0, dtype=np.float32)

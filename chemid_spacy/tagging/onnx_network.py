@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from typing import Any, NoReturn
 from weakref import WeakSet
 
@@ -9,9 +10,12 @@ from thinc.api import Model, Shim
 
 from chemid_spacy.tagging.cores import usable_cores
 from chemid_spacy.tagging.features import Rows
+from chemid_spacy.tagging.side_by_side import Runner, side_by_side
 from chemid_spacy.tagging.windows import Floats
 
 INPUT_NAME = "rows"
+# Each takes about 10 MB, and two nearly keep up with the rest of the pipeline.
+_MOST_BATCHES_AT_ONCE = 2
 
 # A session's threads do not survive a fork, and closing it in the child would wait for them for
 # ever. So the child holds on to each one, even that of a pipeline which has been dropped.
@@ -30,26 +34,38 @@ class OnnxShim(Shim):
     def __init__(self, threads: int) -> None:
         super().__init__(b"")
         self.threads = threads
-        self._sessions: dict[int, Any] = {}
+        self._sessions: dict[tuple[int, int], Any] = {}
 
     def predict(self, fwd_args: Rows) -> Floats:
         if self.on_gpu is not None:
             return self.on_gpu.predict(fwd_args)
-        process = os.getpid()
-        if process not in self._sessions:
-            self._sessions[process] = self._open()
-            _open_sessions.add(self._sessions[process])
-        return self._sessions[process].run(None, {INPUT_NAME: fwd_args})[0]
+        # Left at 0, it would take every core of the machine, whatever the process's affinity.
+        return self._network(self.threads or usable_cores())(fwd_args)
 
-    def _open(self) -> Any:
+    def batch_per_thread(self) -> AbstractContextManager[Runner]:
+        """For a recurrent network, whose steps are too small to share between threads."""
+        threads = self.threads or min(usable_cores(), _MOST_BATCHES_AT_ONCE)
+        return side_by_side(self._network(threads=1), threads)
+
+    def _network(self, threads: int) -> Callable[[Rows], Floats]:
+        key = os.getpid(), threads
+        if key not in self._sessions:
+            self._sessions[key] = self._open(threads)
+            _open_sessions.add(self._sessions[key])
+        session = self._sessions[key]
+        return lambda rows: session.run(None, {INPUT_NAME: rows})[0]
+
+    def _open(self, threads: int) -> Any:
         # ONNX Runtime reports usage to Microsoft unless this is set before it loads.
         os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
         import onnxruntime
 
         options = onnxruntime.SessionOptions()
-        # Left at 0, it would take every core of the machine, whatever the process's affinity.
-        options.intra_op_num_threads = self.threads or usable_cores()
+        options.intra_op_num_threads = threads
         options.log_severity_level = 3
+        # Together these take a third less memory for each batch.
+        options.enable_mem_pattern = False
+        options.execution_order = onnxruntime.ExecutionOrder.PRIORITY_BASED
         # On a busy machine a spinning thread spends the time that the working one needs.
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         return onnxruntime.InferenceSession(self._model, options, ["CPUExecutionProvider"])

@@ -1,6 +1,6 @@
 """Cut rows into equal windows, so that no batch needs padding."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from functools import reduce
 
 import numpy as np
@@ -25,6 +25,34 @@ def softmax(logits: Floats) -> Floats:
     return exponentials / reduce(np.add, exponentials.T).T[..., None]
 
 
+class Windows:
+    """The overlapping windows of one text."""
+
+    def __init__(self, rows: Rows, frame: Rows, window: int, stride: int) -> None:
+        self._rows, self._frame = rows, frame
+        self._width = min(window - len(frame), len(rows))
+        self._starts = [*range(0, len(rows) - self._width, stride), len(rows) - self._width]
+
+    def batches(self, size: int) -> Iterator[Rows]:
+        """A batch holds one text alone, because int8 scales are taken from the whole batch."""
+        for first in range(0, len(self._starts), size):
+            starts = self._starts[first : first + size]
+            windows = np.stack([self._rows[start : start + self._width] for start in starts])
+            yield framed(windows, self._frame)
+
+    def probabilities(self, logits: Iterable[Floats]) -> Floats:
+        """Each row's, from the logits of the batches, trusting each window most at its centre."""
+        width, totals = self._width, None
+        weights = np.minimum(np.arange(1, width + 1), np.arange(width, 0, -1)).astype(np.float32)
+        by_window = (window for batch in logits for window in softmax(batch[:, 1:-1]))
+        for start, probabilities in zip(self._starts, by_window, strict=True):
+            if totals is None:
+                totals = np.zeros((len(self._rows), *probabilities.shape[1:]), dtype=np.float32)
+            totals[start : start + width] += (probabilities.T * weights).T
+        assert totals is not None
+        return totals / totals.sum(axis=-1, keepdims=True)
+
+
 def predict_rows(
     network: Callable[[Rows], Floats],
     rows: Rows,
@@ -33,24 +61,9 @@ def predict_rows(
     stride: int,
     batch_size: int = WINDOWS_PER_BATCH,
 ) -> Floats:
-    """Tag probabilities for each row, trusting each window most at its centre.
-
-    A batch holds one text alone, because int8 scales are taken from the whole batch.
-    """
-    width = min(window - len(frame), len(rows))
-    starts = [*range(0, len(rows) - width, stride), len(rows) - width]
-    weights = np.minimum(np.arange(1, width + 1), np.arange(width, 0, -1)).astype(np.float32)
-    totals = None
-    for batch in range(0, len(starts), batch_size):
-        batch_starts = starts[batch : batch + batch_size]
-        windows = np.stack([rows[start : start + width] for start in batch_starts])
-        probabilities = softmax(network(framed(windows, frame))[:, 1:-1])
-        if totals is None:
-            totals = np.zeros((len(rows), *probabilities.shape[2:]), dtype=np.float32)
-        for start, window_probabilities in zip(batch_starts, probabilities, strict=True):
-            totals[start : start + width] += (window_probabilities.T * weights).T
-    assert totals is not None
-    return totals / totals.sum(axis=-1, keepdims=True)
+    """Tag probabilities for each row, one batch after another."""
+    windows = Windows(rows, frame, window, stride)
+    return windows.probabilities(map(network, windows.batches(batch_size)))
 
 
 def cut_tagged(rows: Rows, width: int, offset: int = 0) -> Rows:

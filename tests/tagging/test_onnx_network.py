@@ -15,7 +15,8 @@ def run(shipped):
     def run(threads):
         shim = OnnxShim(threads).from_bytes(tagger.model.shims[0].to_bytes())
         logits = shim.predict(np.stack([rows, rows[::-1]]))
-        return shim._sessions[os.getpid()].get_session_options(), logits
+        [session] = shim._sessions.values()
+        return session.get_session_options(), logits
 
     return run
 
