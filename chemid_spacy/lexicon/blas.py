@@ -1,27 +1,36 @@
 """Keep NumPy's small matrix products on one thread."""
 
+import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import cache
 from threading import Lock
 
 from threadpoolctl import ThreadpoolController
 
-# The limit is the whole process's. Two threads that both set it could restore the wrong one.
-_limiting = Lock()
+# The limit is the whole process's: the first thread in sets it, and the last one out lifts it.
+_lock, _limit, _holders = Lock(), ExitStack(), 0
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(
+        before=_lock.acquire, after_in_parent=_lock.release, after_in_child=_lock.release
+    )
 
 
 @contextmanager
 def one_blas_thread() -> Iterator[None]:
     """OpenBLAS's threads spin long after a product, on the cores that the network needs."""
-    if not _limiting.acquire(blocking=False):
-        yield
-        return
+    global _holders
+    with _lock:
+        if not _holders:
+            _limit.enter_context(_libraries().limit(limits=1))
+        _holders += 1
     try:
-        with _libraries().limit(limits=1):
-            yield
+        yield
     finally:
-        _limiting.release()
+        with _lock:
+            _holders -= 1
+            if not _holders:
+                _limit.close()
 
 
 @cache

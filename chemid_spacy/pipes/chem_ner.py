@@ -127,11 +127,17 @@ class ChemNer(StoredComponent, TrainablePipe):
         return self._encoder
 
     def predict(self, docs: Iterable[Doc]) -> list[list[Found]]:
-        return list(map(self._judged, self._readings(map(analysis_of, docs))))
+        return [self.find(analysis_of(doc)) for doc in docs]
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
+        """A schedule of batch sizes, or an overridden step, gets spaCy's own loop."""
+        steps = [getattr(step, "__func__", None) for step in (self.predict, self.find, self.read)]
+        if isinstance(batch_size, int) and steps == _OWN_STEPS:
+            return self._overlapped(iter(stream), batch_size)
+        return super().pipe(stream, batch_size=batch_size)
+
+    def _overlapped(self, stream: Iterator[Doc], batch_size: int) -> Iterator[Doc]:
         """Pass each Doc on at once, so that later components work while the network does."""
-        stream = iter(stream)
         while waiting := deque(islice(stream, batch_size)):
             try:
                 for found in map(self._judged, self._readings(map(analysis_of, waiting))):
@@ -278,3 +284,6 @@ class ChemNer(StoredComponent, TrainablePipe):
         judge = Judge.from_bytes(files[_JUDGE]) if _JUDGE in files else None
         self._hold((Encoder if PIECES in files else WordEncoder).from_files(files), judge)
         self.model.from_bytes(files["model"])
+
+
+_OWN_STEPS = [ChemNer.predict, ChemNer.find, ChemNer.read]

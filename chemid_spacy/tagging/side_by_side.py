@@ -1,5 +1,6 @@
 """Run batches on several threads, while the caller gets on with other work."""
 
+import os
 from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -18,23 +19,29 @@ _BATCHES_AHEAD = 128
 
 @contextmanager
 def side_by_side(network: Callable[[Rows], Floats], threads: int) -> Iterator[Runner]:
-    """A runner that starts on the batches at once. No thread outlives the block."""
+    """A runner that starts on the batches at once. Its threads end with the block."""
     if threads == 1:
         yield partial(map, network)
         return
-    pool = ThreadPoolExecutor(threads, "chem_ner")
+    pool, process, waits = ThreadPoolExecutor(threads, "chem_ner"), os.getpid(), True
 
     def start(batch: Rows) -> Callable[[], Floats]:
         try:
-            return pool.submit(network, batch).result
+            future = pool.submit(network, batch)
         except RuntimeError:
             # A pool takes no work once the program's main thread has ended.
             return partial(network, batch)
+        # A forked child has the pool, but not its threads.
+        return lambda: future.result() if os.getpid() == process else network(batch)
 
     try:
         yield lambda batches: _in_order(map(start, batches))
+    except GeneratorExit:
+        # The garbage collector closes a dropped stream on any thread, where a join can deadlock.
+        waits = False
+        raise
     finally:
-        pool.shutdown(cancel_futures=True)
+        pool.shutdown(waits, cancel_futures=True)
 
 
 def _in_order(starting: Iterator[Callable[[], Floats]]) -> Iterator[Floats]:

@@ -13,7 +13,7 @@ def test_the_users_limit_comes_back_though_two_threads_leave_out_of_order():
         before, first, second = limits(), one_blas_thread(), one_blas_thread()
         first.__enter__()
         second.__enter__()
-        assert not before or 1 in limits()
         first.__exit__(None, None, None)
+        assert not before or 1 in limits()
         second.__exit__(None, None, None)
         assert limits() == before

@@ -1,5 +1,6 @@
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from itertools import count
 
 import pytest
 
@@ -44,7 +45,21 @@ def test_no_text_is_taken_from_the_next_batch(shipped):
 def test_a_stream_that_is_dropped_leaves_no_thread(shipped):
     before = set(threading.enumerate())
     next(shipped.pipe(TEXTS[::4]))
+    for thread in set(threading.enumerate()) - before:
+        thread.join(30)
     assert set(threading.enumerate()) <= before
+
+
+@pytest.mark.parametrize(("step", "empty"), [("find", []), ("predict", [[]])])
+def test_an_overridden_step_is_used(shipped, monkeypatch, step, empty):
+    monkeypatch.setattr(ChemNer, step, lambda *_: empty)
+    text = "We gave zinc."
+    assert not shipped(text).ents
+    assert not next(shipped.pipe([text])).ents
+
+
+def test_batch_sizes_may_follow_a_schedule(shipped, expected):
+    assert entities(shipped.pipe(TEXTS, batch_size=count(1))) == expected
 
 
 def test_the_error_handler_gets_the_docs_that_were_not_passed_on(shipped, monkeypatch):

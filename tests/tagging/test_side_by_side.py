@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 import threading
@@ -34,6 +35,43 @@ def test_an_error_reaches_the_caller_and_leaves_no_thread():
     with pytest.raises(ZeroDivisionError), side_by_side(lambda n: 1 / n, 2) as run:
         list(run(iter([1, 0, 2])))
     assert set(threading.enumerate()) <= before
+
+
+def test_closing_a_stream_waits_for_no_thread():
+    busy, closed, seen = threading.Event(), threading.Event(), []
+
+    def network(batch):
+        if batch == "slow":
+            busy.set()
+            seen.append(closed.wait(10))
+
+    def stream():
+        with side_by_side(network, 2) as run:
+            yield from run(iter(["quick", "slow"]))
+
+    results = stream()
+    next(results)
+    busy.wait(10)
+    results.close()
+    assert not seen
+    closed.set()
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+def test_a_forked_child_can_finish_its_parents_batches():
+    program = """
+import os, signal
+from chemid_spacy.tagging.side_by_side import side_by_side
+
+with side_by_side(abs, 2) as run:
+    results = run(iter(range(300)))
+    if os.fork():
+        os.wait()
+    else:
+        signal.alarm(30)
+        print(sum(results))
+"""
+    assert subprocess.check_output([sys.executable, "-c", program], text=True) == "44850\n"
 
 
 def test_a_thread_can_go_on_after_the_main_one_has_ended():
