@@ -18,6 +18,9 @@ from chemid_spacy.tagging.windows import Windows
 from chemid_spacy.tagging.word_encoding import WordEncoder
 from chemid_spacy.text.analysis import Analysis
 
+# About one batch, which does not repay starting a thread.
+_BRIEF_CHARACTERS = 1000
+
 
 @dataclass(frozen=True)
 class NetworkReader:
@@ -29,23 +32,23 @@ class NetworkReader:
 
     def readings(self, texts: Iterable[str | Analysis]) -> Iterator[Reading]:
         """The network works on the next text while the caller has this one."""
-        unread, started = deque(texts), deque[Callable[[], Reading]]()
-        with self._runner() as run:
+        unread, started = deque(map(Analysis.of, texts)), deque[Callable[[], Reading]]()
+        with self._runner(sum(len(each.text) for each in unread) < _BRIEF_CHARACTERS) as run:
             while unread or started:
                 while unread and len(started) < 2:
                     started.append(self._start(unread.popleft(), run))
                 yield started.popleft()()
 
-    def _runner(self) -> AbstractContextManager[Runner]:
+    def _runner(self, is_brief: bool) -> AbstractContextManager[Runner]:
         if isinstance(self.encoder, WordEncoder):
             for shim in self.network.shims:
                 if isinstance(shim, OnnxShim) and shim.on_gpu is None:
-                    return shim.batch_per_thread()
+                    return shim.batch_per_thread(is_brief)
         return nullcontext(partial(map, self.network.predict))
 
-    def _start(self, text: str | Analysis, run: Runner) -> Callable[[], Reading]:
+    def _start(self, analysis: Analysis, run: Runner) -> Callable[[], Reading]:
         """Call the result to wait for the network."""
-        view = Retyping(Analysis.of(text), self.encoder.is_one_piece)
+        view = Retyping(analysis, self.encoder.is_one_piece)
         encoding = self.encoder.encode(view.analysis, view.formulas)
         rows = encoding.rows
         if not len(encoding.words):

@@ -42,10 +42,10 @@ class OnnxShim(Shim):
         # Left at 0, it would take every core of the machine, whatever the process's affinity.
         return self._network(self.threads or usable_cores())(fwd_args)
 
-    def batch_per_thread(self) -> AbstractContextManager[Runner]:
+    def batch_per_thread(self, is_brief: bool = False) -> AbstractContextManager[Runner]:
         """For a recurrent network, whose steps are too small to share between threads."""
         threads = self.threads or min(usable_cores(), _MOST_BATCHES_AT_ONCE)
-        return side_by_side(self._network(threads=1), threads)
+        return side_by_side(self._network(threads=1), 1 if is_brief else threads)
 
     def _network(self, threads: int) -> Callable[[Rows], Floats]:
         key = os.getpid(), threads
