@@ -81,7 +81,7 @@ class BioSyn:
         return retrieved
 
     def _ranking(self, found: Retrieved, nil_score: float) -> list[tuple[str, float]]:
-        scores = np.append(found.dense + self.sparse_weight * found.sparse, nil_score)
+        scores = np.append(found.dense + self.sparse_weight * found.sparse, np.float64(nil_score))
         kb_ids = [*(name.kb_id for name in found.names), NIL]
         order = np.argsort(-scores, kind="stable").tolist()
         # A concept scores as its best name does.

@@ -38,7 +38,7 @@ def gather_evidence(
     phrases = _Groups(map(phrase_key, names))
     chemical = probabilities[..., heads.CHEMICAL_TAGS].sum(axis=-1)
     other = probabilities[..., heads.OTHER_TAGS].sum(axis=-1)
-    inside = np.append(probabilities[:, heads.NLM_CHEM, 2], 0)
+    inside = np.append(probabilities[:, heads.NLM_CHEM, 2], np.float64(0))
     firsts, ends = candidates.firsts, candidates.ends
 
     begins = probabilities[firsts, heads.NLM_CHEM, 1]
@@ -97,7 +97,8 @@ class _Groups:
 
 def _reduced(how: np.ufunc, values: Column, firsts: Indexes, ends: Indexes, empty: int) -> Column:
     edges = np.column_stack([firsts, ends]).ravel()
-    return np.where(ends > firsts, how.reduceat(np.append(values, empty), edges)[::2], empty)
+    reduced = how.reduceat(np.append(values, np.float64(empty)), edges)
+    return np.where(ends > firsts, reduced[::2], empty)
 
 
 def _log_odds(chances: Column) -> Column:
