@@ -38,7 +38,7 @@ def gather_evidence(
     phrases = _Groups(map(phrase_key, names))
     chemical = probabilities[..., heads.CHEMICAL_TAGS].sum(axis=-1)
     other = probabilities[..., heads.OTHER_TAGS].sum(axis=-1)
-    inside = np.append(probabilities[:, heads.NLM_CHEM, 2], np.float64(0))
+    inside = np.append(probabilities[:, heads.NLM_CHEM, 2].astype(np.float64), 0.0)
     firsts, ends = candidates.firsts, candidates.ends
 
     begins = probabilities[firsts, heads.NLM_CHEM, 1]
