@@ -3,8 +3,6 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from chemid_spacy.moved import keep_old_paths
-
 if TYPE_CHECKING:
     from chemid_spacy.batch.files import read, write
     from chemid_spacy.formats.records import InputError
@@ -31,6 +29,3 @@ def __getattr__(name: str) -> Any:
 
 def __dir__() -> list[str]:
     return __all__
-
-
-keep_old_paths()

@@ -42,6 +42,6 @@ def test_folders_of_one_layer_make_no_cycle():
     assert list(graph.static_order())[-1] == "cli"
 
 
-def test_only_the_entrances_lie_loose():
+def test_no_module_lies_outside_the_layers():
     loose = {path.stem for path in PACKAGE.glob("*.py")}
-    assert loose == {"__init__", "files", "gpu", "moved"}
+    assert loose == {"__init__"}

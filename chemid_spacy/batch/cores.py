@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from threadpoolctl import threadpool_limits
 
-from chemid_spacy.formats.inputs import logger
+from chemid_spacy.formats.folders import logger
 
 if TYPE_CHECKING:
     from spacy.language import Language

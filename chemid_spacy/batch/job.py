@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 from chemid_spacy.article.model import Article
 from chemid_spacy.batch.pipeline import Pipeline
 from chemid_spacy.formats.destinations import OutputFormat, Rows
-from chemid_spacy.formats.inputs import InputFormat, Record, Source, read_records
+from chemid_spacy.formats.inputs import Record, Source, read_records
+from chemid_spacy.formats.kinds import InputFormat
 from chemid_spacy.formats.records import codec_name
 
 # Large enough to outweigh its sending, and small enough to share out the last of the work.

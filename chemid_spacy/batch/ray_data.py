@@ -29,8 +29,8 @@ def tag_on_ray(
     workers: int | None,
     sources: list[Source],
     after: Position | None,
-    again: Sequence[Stretch] = (),
-    extras: Extras = NO_EXTRAS,
+    again: Sequence[Stretch],
+    extras: Extras,
 ) -> Iterator[Result]:
     """Needs a `ray_session`. `digest` is that of the model which every worker must have."""
     import ray

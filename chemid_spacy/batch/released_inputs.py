@@ -5,9 +5,10 @@ from pathlib import Path
 
 from chemid_spacy.batch.job import Job
 from chemid_spacy.batch.progress import load_progress, settings_of
-from chemid_spacy.formats.folders import BOOKKEEPING, walk
-from chemid_spacy.formats.inputs import Source, extension, find_sources, logger
+from chemid_spacy.formats.folders import BOOKKEEPING, logger, walk
+from chemid_spacy.formats.inputs import Source, find_sources
 from chemid_spacy.formats.records import InputError
+from chemid_spacy.formats.streams import extension
 
 _RELEASED_EXTENSIONS = (
     ".text .txt .md .bioc .jsonl .ndjson .json .biocjson .csv .tsv .pubtator .xml .nxml .biocxml "

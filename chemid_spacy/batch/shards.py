@@ -28,9 +28,9 @@ from chemid_spacy.batch.ledger import (
 from chemid_spacy.batch.progress import Progress, load_progress
 from chemid_spacy.batch.writing import write_extracts
 from chemid_spacy.formats.destinations import PARTIAL_FILES, Rows
-from chemid_spacy.formats.inputs import BOOKKEEPING, logger
+from chemid_spacy.formats.folders import BOOKKEEPING, logger
 from chemid_spacy.formats.records import InputError
-from chemid_spacy.formats.results import NO_EXTRAS, Extras
+from chemid_spacy.formats.results import Extras
 
 _PROGRESS, _LOCK = BOOKKEEPING + "json", BOOKKEEPING + "lock"
 _SKIPPED, _LEDGER = BOOKKEEPING + "skipped.txt", BOOKKEEPING + "shards.txt"
@@ -44,7 +44,7 @@ _OLD_MODEL = (
 class Shards:
     """`damaged` are the finished shards that no longer hold what was written."""
 
-    def __init__(self, folder: Path, settings: dict[str, Any], extras: Extras = NO_EXTRAS) -> None:
+    def __init__(self, folder: Path, settings: dict[str, Any], extras: Extras) -> None:
         self.folder, self.skipped_path, self.extras = folder, folder / _SKIPPED, extras
         self.progress = Progress(settings)
         self.damaged: list[Entry] = []
@@ -172,9 +172,7 @@ def _shard_path(folder: Path, progress: Progress, number: int) -> Path:
 
 
 @contextmanager
-def open_shards(
-    folder: Path, settings: dict[str, Any], extras: Extras = NO_EXTRAS
-) -> Iterator[Shards]:
+def open_shards(folder: Path, settings: dict[str, Any], extras: Extras) -> Iterator[Shards]:
     """The system frees the lock when its process ends, so a killed run leaves none behind."""
     if folder.exists() and not folder.is_dir():
         raise InputError(f"{folder} is a file, and shards need a folder")

@@ -11,7 +11,7 @@ from chemid_spacy.article.model import Article
 from chemid_spacy.batch.job import Job, Result, Tagged, Task
 from chemid_spacy.batch.writing import NEED_DOCS, extract
 from chemid_spacy.formats.records import InputError
-from chemid_spacy.formats.results import NO_EXTRAS, Extras
+from chemid_spacy.formats.results import Extras
 from chemid_spacy.pipes.conversion import article_to_doc
 from chemid_spacy.pipes.corrections import problems_of
 from chemid_spacy.pipes.extensions import mentions_of
@@ -21,7 +21,7 @@ _ARTICLES_PER_MEMORY_ZONE = 200
 
 
 class Tagger:
-    def __init__(self, job: Job, extras: Extras = NO_EXTRAS) -> None:
+    def __init__(self, job: Job, extras: Extras) -> None:
         self.job, self.extras, self.nlp = job, extras, job.pipeline.load()
         linker = None
         if extras.facts or extras.under:

@@ -4,7 +4,7 @@ from collections import OrderedDict
 from dataclasses import dataclass, field
 
 from chemid_spacy.batch.job import Tagged
-from chemid_spacy.formats.inputs import logger
+from chemid_spacy.formats.folders import logger
 
 # Every id in PubMed would take gigabytes.
 _IDS_REMEMBERED = 100_000

@@ -10,7 +10,8 @@ from chemid_spacy.article.alignment import aligned
 from chemid_spacy.article.model import Article
 from chemid_spacy.cli.messages import SOME_SKIPPED, Skipped, counted, user_errors
 from chemid_spacy.evaluation.scorer import MEASURES, score
-from chemid_spacy.formats.inputs import find_sources, logger, read_articles
+from chemid_spacy.formats.folders import logger
+from chemid_spacy.formats.inputs import find_sources, read_articles
 from chemid_spacy.formats.records import InputError
 
 _COLUMNS = ("precision", "recall", "f1", "gold", "found", "predicted", "right")

@@ -14,7 +14,9 @@ from chemid_spacy.article.model import Article, without_references
 from chemid_spacy.cli.messages import SOME_SKIPPED, Skipped, counted, say, user_errors
 from chemid_spacy.cli.options import Encoding, check_output
 from chemid_spacy.formats.destinations import Rows, chosen_format
-from chemid_spacy.formats.inputs import InputFormat, find_sources, logger, read_articles
+from chemid_spacy.formats.folders import logger
+from chemid_spacy.formats.inputs import find_sources, read_articles
+from chemid_spacy.formats.kinds import InputFormat
 from chemid_spacy.formats.records import InputError
 
 

@@ -29,7 +29,7 @@ from chemid_spacy.formats.destinations import (
     open_text_output,
     write_sheet,
 )
-from chemid_spacy.formats.inputs import logger
+from chemid_spacy.formats.folders import logger
 from chemid_spacy.formats.records import InputError, as_text, decoded_lines
 from chemid_spacy.formats.results import as_cell, free_name
 from chemid_spacy.formats.streams import STANDARD_STREAM, extension, open_input

@@ -9,8 +9,9 @@ from pathlib import Path
 import typer
 from tqdm import tqdm
 
-from chemid_spacy.formats.inputs import STANDARD_STREAM, logger
+from chemid_spacy.formats.folders import logger
 from chemid_spacy.formats.records import InputError
+from chemid_spacy.formats.streams import STANDARD_STREAM
 
 SOME_SKIPPED, FAILED = 1, 2
 # What a shell reports for a program that SIGPIPE ended.

@@ -10,7 +10,7 @@ from typing import Annotated, TextIO
 import typer
 
 from chemid_spacy.formats.destinations import OutputFormat
-from chemid_spacy.formats.inputs import logger
+from chemid_spacy.formats.folders import logger
 from chemid_spacy.formats.records import InputError
 from chemid_spacy.formats.streams import STANDARD_STREAM
 from chemid_spacy.summary.facts import FACTS, Facts

@@ -28,7 +28,7 @@ from chemid_spacy.formats.destinations import (
     open_text_output,
     write_sheet,
 )
-from chemid_spacy.formats.inputs import logger
+from chemid_spacy.formats.folders import logger
 from chemid_spacy.formats.records import InputError
 from chemid_spacy.formats.streams import STANDARD_STREAM, extension
 from chemid_spacy.summary.choices import PLURALS, Grouping, Selection

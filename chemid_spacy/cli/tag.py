@@ -25,9 +25,11 @@ from chemid_spacy.cli.options import (
     listed,
 )
 from chemid_spacy.formats.destinations import DELIMITED, OutputFormat, Rows, output_format
-from chemid_spacy.formats.inputs import STANDARD_STREAM, InputFormat, extension, find_sources
+from chemid_spacy.formats.inputs import find_sources
+from chemid_spacy.formats.kinds import InputFormat
 from chemid_spacy.formats.records import InputError
 from chemid_spacy.formats.results import Extras
+from chemid_spacy.formats.streams import STANDARD_STREAM, extension
 
 _CORPORA = "Whole corpora"
 _WITH_COLUMNS = (*DELIMITED, OutputFormat.XLSX, OutputFormat.JSONL, OutputFormat.PARQUET)

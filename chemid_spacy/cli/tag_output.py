@@ -16,9 +16,11 @@ from chemid_spacy.batch.tagger import Tagger
 from chemid_spacy.batch.tally import Tally
 from chemid_spacy.batch.writing import write_extracts
 from chemid_spacy.cli.messages import Skipped, counted, say
-from chemid_spacy.formats.inputs import STANDARD_STREAM, Source, logger
+from chemid_spacy.formats.folders import logger
+from chemid_spacy.formats.inputs import Source
 from chemid_spacy.formats.records import InputError
 from chemid_spacy.formats.results import value_of
+from chemid_spacy.formats.streams import STANDARD_STREAM
 from chemid_spacy.pipes.corrections import corrected_articles
 
 _MAX_COLUMNS_NOTED = 10_000

@@ -8,16 +8,17 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from chemid_spacy.article.model import Article
-from chemid_spacy.formats.folders import BOOKKEEPING as BOOKKEEPING
-from chemid_spacy.formats.folders import files_in
-from chemid_spacy.formats.folders import logger as logger
-from chemid_spacy.formats.kinds import CITATION_FORMATS, Input, detect
-from chemid_spacy.formats.kinds import InputFormat as InputFormat
+from chemid_spacy.formats.folders import files_in, logger
+from chemid_spacy.formats.kinds import CITATION_FORMATS, Input, InputFormat, detect
 from chemid_spacy.formats.packages import article_files, is_package
 from chemid_spacy.formats.records import InputError, Records, WrongEncoding, as_text, decoded_lines
-from chemid_spacy.formats.streams import STANDARD_STREAM as STANDARD_STREAM
-from chemid_spacy.formats.streams import allow_whole, bounded, open_input
-from chemid_spacy.formats.streams import extension as extension
+from chemid_spacy.formats.streams import (
+    STANDARD_STREAM,
+    allow_whole,
+    bounded,
+    extension,
+    open_input,
+)
 
 # Half an export would give a wrong count, so these are refused whole if their encoding is wrong.
 _EXPORTS = (InputFormat.CSV, InputFormat.TSV, *CITATION_FORMATS)

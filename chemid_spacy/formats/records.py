@@ -61,7 +61,7 @@ def check_length(characters: int) -> None:
         raise InputError(f"longer than the limit of {MAX_CHARACTERS:,} characters for an article")
 
 
-def as_text(file: io.BufferedReader, encoding: str | None = None) -> TextIO:
+def as_text(file: io.BufferedReader, encoding: str | None) -> TextIO:
     """Bad bytes become surrogates, so that `checked` refuses only the record that has them."""
     codec = codec_name(encoding)
     _refuse_unicode_in_disguise(file.peek(), codec)

@@ -105,7 +105,7 @@ def sentence_around(bounds: Sequence[int], start: int, end: int) -> tuple[int, i
 
 
 def mention_rows(
-    article: Article, sentence_starts: Sequence[int], extras: Extras = NO_EXTRAS
+    article: Article, sentence_starts: Sequence[int], extras: Extras
 ) -> Iterator[list[object]]:
     bounds = [0, *sentence_starts, len(article.text)]
     for mention in article.chemicals:

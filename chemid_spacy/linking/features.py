@@ -15,14 +15,12 @@ from chemid_spacy.linking.context import Context
 from chemid_spacy.linking.dictionary import Dictionary
 from chemid_spacy.text.abbreviations import is_acronym
 
-# The columns of the ranker's input: why a candidate was proposed, ...
+# The first columns of the ranker's input say why a candidate was proposed.
 _EVIDENCE = (
     *("no_concept", "listed", "alias", "own_option", "own_weight", "part", "is_head", "all_parts"),
     *("class_votes", "article_spelling", "apposed", "abbreviated", "first_letter"),
     *("meaning_option", "uncurated"),
 )
-# ... then 9 on its closest name, 5 on the concept and 9 on the query.
-N_FEATURES = len(_EVIDENCE) + 9 + 5 + 9
 # Further columns come last, so that a ranker which was trained without them still runs.
 _FURTHER_EVIDENCE = (
     *("defined_share", "defined_count", "whole_word", "root", "root_place", "part_class"),
@@ -41,7 +39,7 @@ class Candidates:
     kb_ids: list[str]
     keys: list[str]
     features: NDArray[np.float32]
-    further: NDArray[np.float32] | None = None
+    further: NDArray[np.float32]
 
 
 def described(

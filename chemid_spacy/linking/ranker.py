@@ -22,8 +22,7 @@ RANKER_FILE = "ranker.npz"
 def with_dense_similarity(embeddings: NDArray[np.float16], candidates: Candidates) -> Floats:
     """The candidates' features, and the cosine of each one's name and the query."""
     vectors = _encode(embeddings, [candidates.query_key, *candidates.keys])
-    further = [] if candidates.further is None else [candidates.further]
-    return np.column_stack([candidates.features, vectors[1:] @ vectors[0], *further])
+    return np.column_stack([candidates.features, vectors[1:] @ vectors[0], candidates.further])
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from spacy.tokens import Doc
 
 from chemid_spacy.article.corrections.lines import Correction, parse_correction
 from chemid_spacy.article.identifiers import as_kb_id
-from chemid_spacy.formats.inputs import logger
+from chemid_spacy.formats.folders import logger
 from chemid_spacy.pipes.corrections import REVIEW_KEY, corrector_behind
 
 

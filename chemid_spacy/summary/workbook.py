@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import IO
 
 from chemid_spacy.article.model import Article
-from chemid_spacy.formats.inputs import logger
+from chemid_spacy.formats.folders import logger
 from chemid_spacy.formats.results import (
     CITATION_KEYS,
     MENTION_COLUMNS,

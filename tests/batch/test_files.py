@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from lxml import html
 from spacy.tokens import DocBin, Span
 
+from chemid_spacy import InputError, read, write
 from chemid_spacy.article.alignment import aligned
-from chemid_spacy.files import InputError, read, write
 from chemid_spacy.formats.inputs import Source, read_articles
 from chemid_spacy.pipes.tokenizer import ChemTokenizer
 

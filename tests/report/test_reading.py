@@ -4,7 +4,8 @@ import pytest
 from spacy.tokens import Span
 
 from chemid_spacy.article.model import Mention
-from chemid_spacy.formats.inputs import InputFormat, Source, read_articles
+from chemid_spacy.formats.inputs import Source, read_articles
+from chemid_spacy.formats.kinds import InputFormat
 from chemid_spacy.pipes.extensions import MARKS_KEY
 
 

@@ -6,7 +6,6 @@ from typing import IO, Any
 from chemid_spacy.article.model import Article
 from chemid_spacy.formats.results import (
     CITATION_KEYS,
-    NO_EXTRAS,
     RECORD_KEYS,
     Extras,
     article_record,
@@ -17,7 +16,7 @@ _CHARACTERS_PER_GROUP = 8_000_000
 _ROWS_PER_GROUP = 10_000
 
 
-def write_parquet(articles: Iterable[Article], file: IO[bytes], extras: Extras = NO_EXTRAS) -> None:
+def write_parquet(articles: Iterable[Article], file: IO[bytes], extras: Extras) -> None:
     import pyarrow as pa
     import pyarrow.parquet as pq
 
