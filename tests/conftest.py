@@ -1,4 +1,7 @@
+import os
 import re
+import sys
+from pathlib import Path
 
 import pytest
 import spacy
@@ -8,6 +11,10 @@ from chemid_spacy.pipes.entities import Found, add_entities
 
 settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("quick")
+
+# Some tests fork and limit the size of files, which would leave Python's bytecode cut short.
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=lambda: setattr(sys, "dont_write_bytecode", True))
 
 
 @pytest.fixture(scope="session")
@@ -53,6 +60,23 @@ def show():
 
 def pytest_addoption(parser):
     parser.addoption("--may-skip", metavar="REGEX", help="fail on a skip for any other reason")
+    # Write these as --option=FILE, or pytest looks for tests in FILE.
+    parser.addoption("--list-passed", metavar="FILE", help="list the tests that pass in this file")
+    parser.addoption("--except-listed", metavar="FILE", help="leave out the tests that it lists")
+
+
+def pytest_collection_modifyitems(config, items):
+    """CI runs with the extras whatever did not pass without them, so no test is left over."""
+    if path := config.getoption("--except-listed"):
+        listed = set(Path(path).read_text(encoding="utf-8").split("\n"))
+        config.hook.pytest_deselected(items=[item for item in items if item.nodeid in listed])
+        items[:] = [item for item in items if item.nodeid not in listed]
+
+
+def pytest_terminal_summary(terminalreporter, config):
+    if path := config.getoption("--list-passed"):
+        passed = (f"{report.nodeid}\n" for report in terminalreporter.stats.get("passed", ()))
+        Path(path).write_text("".join(passed), encoding="utf-8")
 
 
 def pytest_sessionfinish(session):
