@@ -7,100 +7,83 @@ vars:
   data: publishers
   # -1 trains on the CPU; 0 on the first GPU.
   gpu: -1
-  # The tagger's stages, in batches of 24 windows.
-  abstracts_steps: 5000
-  teachers_steps: 900
-  students_steps: 2200
-  # How many words of `text` each of the five teachers labels.
-  labelled_words: 1000000
-  # `encoder`, `ctd` and the other steps are for the transformers alone.
-  encoder: sentence-transformers/all-MiniLM-L6-v2
-  # What to pretrain on: any of drugprot, bc5cdr, chemdner and nlm-chem-syn.
-  sources: drugprot,bc5cdr
-  # A CTD chemicals file, if nlm-chem-syn is to take its names from there.
+  # `words` is our own small transformer. Or name a BERT or RoBERTa, on the hub or in a folder.
+  encoder: words
+  # What to pretrain on. An abstract that two of them share keeps the labels of the first.
+  sources: drugprot,bc5cdr,chemdner
+  # A CTD chemicals file, if the copies of NLM-Chem are to take their names from there.
   ctd: ""
   # Unlabelled articles, in any form that `chemid tag` reads. Both components learn from them.
   text: ""
-  # The abstracts fill about 980 batches, and the NLM-Chem articles 254.
-  pretrain_steps: 2940
-  teacher_steps: 1520
-  finetune_steps: 3600
-  finish_steps: 2400
-  ablation_config: configs/tagger.cfg
+  # The tagger's stages, in batches of 32 windows.
+  pretrain_steps: 5000
+  teachers_steps: 600
+  students_steps: 1400
+  # How many words of `text`, and of the abstracts, each of the five teachers labels.
+  labelled_words: 600000
+  # Settings to lay over configs/tagger.cfg in the ablations, such as configs/stages/paper.yml.
+  ablation_stage: ""
   ablation_steps: 400
-  other_encoders: sentence-transformers/all-MiniLM-L12-v2,distilbert/distilroberta-base
+  other_encoders: sentence-transformers/all-MiniLM-L6-v2
   # fine-tune-only, transfer-only or both.
   members: both
-  # The taggers that `analyse` adds to its tables. It analyses the last in full.
-  stages: training/teacher/model-last training/finetune/model-last
+  # The taggers that `analyse` adds to its tables. It analyses the last in full, with its judge.
+  stages: training/teachers/2/model-last
+  judges: training/teacher-judges
   paper_encoder: microsoft/BiomedNLP-BiomedBERT-base-uncased-abstract-fulltext
   paper_linker_encoder: cambridgeltl/SapBERT-from-PubMedBERT-fulltext
   paper_steps: 3000
   paper_linker_epochs: 10
   # The gold labels that the tagger has learned from, beside NLM-Chem, for the recall of unseen mentions.
-  seen: --seen corpus/docs/abstracts-train.spacy --seen corpus/rows/copies.spacy
+  seen: --seen corpus/abstracts.spacy --seen corpus/nlm-chem-syn.spacy
 
 directories: [assets, corpus, training]
 
 workflows:
   all:
-    - check-vars
     - get-assets
     - lexicon
     - knowledge
     - convert
+    - sources
+    - replace-names
     - words
-    - encode
-    - abstracts
+    - pretrain
     - teachers
     - judge-teachers
     - label-text
     - students
-    - join
     - judge
+    - export
     - linker
     - assemble
     - evaluate
     - wheel
-  # Leaves en_chemid/ and benchmarks/results/ alone.
+  # Stops at the teachers, and leaves en_chemid/ and benchmarks/results/ alone.
   quick:
-    - check-vars
     - get-assets
     - lexicon
     - knowledge
     - convert
+    - sources
+    - replace-names
     - words
-    - encode
-    - abstracts
+    - pretrain
     - teachers
     - judge-teachers
+    - export-quick
     - linker-quick
     - assemble-quick
     - evaluate-quick
-  # Makes a pipeline in training/transformer, with a tagger built on `encoder`.
-  transformer:
-    - get-assets
-    - lexicon
-    - knowledge
-    - convert
-    - replace-names
-    - sources
-    - pretrain
-    - teacher
-    - relabel
-    - finetune
-    - all-articles
-    - finish-1
-    - finish-2
-    - average
-    - assemble-transformer
   # These go on from `all` or `quick`.
-  experiments: [replace-names, sources, pretrain, teacher, relabel, finetune, ablate, ensemble, analyse]
+  experiments: [ablate, ensemble, analyse]
   paper:
     - get-assets
     - lexicon
     - knowledge
     - convert
+    - sources
+    - words
     - paper-tagger
     - paper-linker
     - paper-assemble
@@ -108,28 +91,16 @@ workflows:
   smoke: [smoke-setup, smoke-run]
 
 commands:
-  - name: check-vars
-    help: Warn of any variable that is set, but that only a transformer's steps read.
-    script:
-      - >-
-        python -m chemid_spacy.training check_vars "encoder=${vars.encoder}" "ctd=${vars.ctd}"
-        pretrain_steps=${vars.pretrain_steps} teacher_steps=${vars.teacher_steps}
-        finetune_steps=${vars.finetune_steps} finish_steps=${vars.finish_steps}
-    outputs: []
-    no_skip: true
-
   - name: get-assets
     help: Get the corpora and the tables of names.
     script:
       - python -m chemid_spacy.training get_assets "${vars.data}" assets --sources "${vars.sources}"
-    outputs: [assets/nlm-chem, assets/bc5cdr, assets/drugprot, assets/chemdner, assets/bionlp, assets/lexicon]
+    outputs: [assets/nlm-chem, assets/bc5cdr, assets/drugprot, assets/chemdner, assets/bionlp, assets/fields, assets/lexicon]
 
   - name: knowledge
     help: Build the tables of names that the tagger reads as features.
     script:
-      - >-
-        python -m chemid_spacy.training build_knowledge assets/lexicon corpus/knowledge.npz
-        --lexicon corpus/lexicon
+      - python -m chemid_spacy.training build_knowledge assets/lexicon corpus/lexicon corpus/knowledge.npz
     deps: [assets/lexicon, corpus/lexicon]
     outputs: [corpus/knowledge.npz]
 
@@ -147,87 +118,14 @@ commands:
     deps: [assets]
     outputs: [corpus/docs]
 
-  - name: words
-    help: Learn word vectors, short forms and the company that chemicals keep from the abstracts and `text`.
+  - name: sources
+    help: Put together the abstracts to pretrain on.
     script:
       - >-
-        python -m chemid_spacy.training learn_words corpus/docs/abstracts-train.spacy
-        corpus/knowledge.npz assets corpus/words "--text=${vars.text}"
-    deps: [assets/nlm-chem, corpus/docs/abstracts-train.spacy, corpus/knowledge.npz]
-    outputs: [corpus/words]
-
-  - name: encode
-    help: Work out the network's input for the corpora, and for copies of NLM-Chem with other names.
-    script:
-      - >-
-        python -m chemid_spacy.training encode_corpora assets corpus corpus/words corpus/rows
-        --sources "${vars.sources}"
-    deps: [assets/nlm-chem, corpus/docs, corpus/lexicon, corpus/words]
-    outputs: [corpus/rows]
-
-  - name: abstracts
-    help: Train the network on the abstracts, with their genes and diseases.
-    script:
-      - >-
-        python -m chemid_spacy.training train_network training/abstracts configs/recurrent.yml
-        abstracts corpus/words corpus/rows --steps ${vars.abstracts_steps} --gpu ${vars.gpu}
-    deps: [configs/recurrent.yml, corpus/rows, corpus/words]
-    outputs: [training/abstracts]
-
-  - name: teachers
-    help: Go on with NLM-Chem, once without each of five folds and once with them all.
-    script:
-      - >-
-        python -m chemid_spacy.training train_network training/teachers configs/recurrent.yml
-        teachers corpus/words corpus/rows --start training/abstracts
-        --steps ${vars.teachers_steps} --gpu ${vars.gpu}
-    deps: [configs/recurrent.yml, corpus/rows, training/abstracts]
-    outputs: [training/teachers]
-
-  - name: judge-teachers
-    help: Train their judges on the out-of-fold predictions, and cross-validate them.
-    script:
-      - >-
-        python -m chemid_spacy.training train_judge training/teachers assets corpus/docs
-        training/judged-teachers training/teachers-results
-    deps: [assets/bionlp, corpus/docs, training/teachers]
-    outputs: [training/judged-teachers, training/teachers-results]
-
-  - name: label-text
-    help: Let each fold's teacher label a part of `text`.
-    script:
-      - >-
-        python -m chemid_spacy.training label_text training/judged-teachers corpus/labelled
-        "--text=${vars.text}" --words ${vars.labelled_words}
-    deps: [training/judged-teachers]
-    outputs: [corpus/labelled]
-
-  - name: students
-    help: Train the six networks again, with that text mixed in.
-    script:
-      - >-
-        python -m chemid_spacy.training train_network training/students configs/recurrent.yml
-        students corpus/words corpus/rows --start training/abstracts --labelled corpus/labelled
-        --steps ${vars.students_steps} --gpu ${vars.gpu}
-    deps: [configs/recurrent.yml, corpus/labelled, corpus/rows, training/abstracts]
-    outputs: [training/students]
-
-  - name: join
-    help: Make one network of each teacher and its student.
-    script:
-      - python -m chemid_spacy.training join_networks training/joined training/teachers training/students
-    deps: [training/students, training/teachers]
-    outputs: [training/joined]
-
-  - name: judge
-    help: Train those networks' judges, and cross-validate them against the teachers.
-    script:
-      - >-
-        python -m chemid_spacy.training train_judge training/joined assets corpus/docs
-        training/judged benchmarks/results/tagger --ship training/chem_ner
-        --baseline training/teachers-results/out-of-fold.jsonl
-    deps: [assets/bionlp, corpus/docs, training/joined, training/teachers-results]
-    outputs: [training/judged, training/chem_ner, benchmarks/results/tagger]
+        python -m chemid_spacy.training gather_sources "${vars.sources}" corpus/docs
+        corpus/abstracts.spacy --abstracts-only
+    deps: [corpus/docs]
+    outputs: [corpus/abstracts.spacy]
 
   - name: replace-names
     help: Copy NLM-Chem three times, with other names in place of its chemicals.
@@ -240,130 +138,80 @@ commands:
     # The CTD file may be absent, so it cannot be a dependency. Equal copies rerun nothing.
     no_skip: true
 
-  - name: sources
-    help: Put together the corpora to pretrain on.
+  - name: words
+    help: Learn word vectors, short forms and the company that chemicals keep from the abstracts and `text`.
     script:
-      - python -m chemid_spacy.training gather_sources "${vars.sources}" corpus/docs corpus/sources.spacy
-    deps: [corpus/docs, corpus/nlm-chem-syn.spacy]
-    outputs: [corpus/sources.spacy]
+      - >-
+        python -m chemid_spacy.training learn_words corpus/abstracts.spacy
+        corpus/knowledge.npz assets corpus/words "--text=${vars.text}"
+    deps: [assets/nlm-chem, corpus/abstracts.spacy, corpus/knowledge.npz]
+    outputs: [corpus/words]
 
   - name: pretrain
-    help: Train a transformer on those corpora, with genes and diseases as classes of their own.
+    help: Train the network on the abstracts, with their genes and diseases.
     script:
       - >-
         python -m chemid_spacy.training train_tagger training/pretrain configs/tagger.cfg
         configs/stages/pretrain.yml
         --encoder "${vars.encoder}" --steps ${vars.pretrain_steps} --gpu ${vars.gpu}
-    deps:
-      - configs/tagger.cfg
-      - configs/stages/pretrain.yml
-      - corpus/knowledge.npz
-      - corpus/sources.spacy
-    outputs: [training/pretrain/model-last]
+    deps: [configs/tagger.cfg, configs/stages/pretrain.yml, corpus/abstracts.spacy, corpus/words]
+    outputs: [training/pretrain]
 
-  - name: teacher
-    help: Fine-tune a first tagger on NLM-Chem alone.
+  - name: teachers
+    help: Go on with NLM-Chem, once without each of five folds.
     script:
       - >-
-        python -m chemid_spacy.training train_tagger training/teacher configs/tagger.cfg
-        configs/stages/teacher.yml
-        --encoder "${vars.encoder}" --steps ${vars.teacher_steps} --gpu ${vars.gpu}
-    deps:
-      - configs/tagger.cfg
-      - configs/stages/teacher.yml
-      - corpus/docs/nlm-chem-train.spacy
-      - training/pretrain/model-last
-    outputs: [training/teacher/model-last]
+        python -m chemid_spacy.training train_tagger training/teachers configs/tagger.cfg
+        configs/stages/teachers.yml --folds
+        --encoder "${vars.encoder}" --steps ${vars.teachers_steps} --gpu ${vars.gpu}
+    deps: [configs/stages/teachers.yml, corpus/docs, corpus/nlm-chem-syn.spacy, training/pretrain]
+    outputs: [training/teachers]
 
-  - name: relabel
-    help: Let that tagger bring the abstracts' labels in line with NLM-Chem's.
+  - name: judge-teachers
+    help: Train their judges on the out-of-fold predictions, and score them on the panel.
     script:
       - >-
-        python -m chemid_spacy.training relabel training/teacher/model-last
-        corpus/docs/abstracts-train.spacy corpus/abstracts-relabelled.spacy
-    deps: [training/teacher/model-last, corpus/docs/abstracts-train.spacy]
-    outputs: [corpus/abstracts-relabelled.spacy]
+        python -m chemid_spacy.training train_judge training/teachers assets corpus/docs
+        training/teacher-judges training/teachers-results --gpu ${vars.gpu}
+    deps: [assets/bionlp, assets/fields, corpus/docs, training/teachers]
+    outputs: [training/teacher-judges, training/teachers-results]
 
-  - name: finetune
-    help: Reset the pretrained tagger's output layer and fine-tune it on NLM-Chem, with both mixed in.
+  - name: label-text
+    help: Let each fold's teacher label a part of `text` and of the abstracts.
     script:
       - >-
-        python -m chemid_spacy.training train_tagger training/finetune configs/tagger.cfg
-        configs/stages/finetune.yml
-        --encoder "${vars.encoder}" --steps ${vars.finetune_steps} --gpu ${vars.gpu}
-    deps:
-      - configs/tagger.cfg
-      - configs/stages/finetune.yml
-      - corpus/docs/nlm-chem-train.spacy
-      - corpus/nlm-chem-syn.spacy
-      - corpus/abstracts-relabelled.spacy
-      - training/pretrain/model-last
-    outputs: [training/finetune/model-last]
+        python -m chemid_spacy.training label_text training/teachers training/teacher-judges
+        corpus/abstracts.spacy corpus/labelled "--text=${vars.text}"
+        --words ${vars.labelled_words} --gpu ${vars.gpu}
+    deps: [training/teachers, training/teacher-judges]
+    outputs: [corpus/labelled]
+
+  - name: students
+    help: Train the five networks further, with that model-labelled text mixed in.
+    script:
+      - >-
+        python -m chemid_spacy.training train_tagger training/students configs/tagger.cfg
+        configs/stages/students.yml --folds
+        --encoder "${vars.encoder}" --steps ${vars.students_steps} --gpu ${vars.gpu}
+    deps: [configs/stages/students.yml, corpus/labelled, training/teachers]
+    outputs: [training/students]
+
+  - name: judge
+    help: Train the students' judges, and score them on the panel against the teachers.
+    script:
+      - >-
+        python -m chemid_spacy.training train_judge training/students assets corpus/docs
+        training/judges benchmarks/results/tagger --gpu ${vars.gpu}
+        --baseline training/teachers-results/out-of-fold.jsonl
+    deps: [assets/bionlp, assets/fields, corpus/docs, training/students, training/teachers-results]
+    outputs: [training/judges, benchmarks/results/tagger]
 
   - name: export
-    help: Quantise that tagger to int8 for ONNX Runtime.
+    help: Average the five students, and write the result as an ONNX graph with its judge.
     script:
-      - python -m chemid_spacy.training export training/finetune/model-last training/chem_ner
-    deps: [training/finetune/model-last]
+      - python -m chemid_spacy.training export training/students training/judges training/chem_ner
+    deps: [training/judges, training/students]
     outputs: [training/chem_ner]
-
-  - name: all-articles
-    help: Add the dev articles to the training articles, and make name-replaced copies of them all.
-    script:
-      - >-
-        python -m chemid_spacy.training gather_sources nlm-chem-train,nlm-chem-dev corpus/docs
-        corpus/nlm-chem-all.spacy
-      - >-
-        python -m chemid_spacy.training replace_names assets corpus/lexicon
-        corpus/nlm-chem-all-syn.spacy --with-dev --seed 1 "--ctd=${vars.ctd}"
-    deps: [assets/nlm-chem, corpus/docs, corpus/lexicon, corpus/nlm-chem-syn.spacy]
-    outputs: [corpus/nlm-chem-all.spacy, corpus/nlm-chem-all-syn.spacy]
-
-  - name: finish-1
-    help: Fine-tune the pretrained tagger in the same way on all the articles.
-    script:
-      - >-
-        python -m chemid_spacy.training train_tagger training/finish-1 configs/tagger.cfg
-        configs/stages/finetune.yml configs/stages/finish.yml --seed 1
-        --encoder "${vars.encoder}" --steps ${vars.finish_steps} --gpu ${vars.gpu}
-    deps: &finish
-      - configs/tagger.cfg
-      - configs/stages/finetune.yml
-      - configs/stages/finish.yml
-      - corpus/nlm-chem-all.spacy
-      - corpus/nlm-chem-all-syn.spacy
-      - corpus/abstracts-relabelled.spacy
-      - training/pretrain/model-last
-    outputs: [training/finish-1/model-last]
-
-  - name: finish-2
-    help: Do so once more, with other windows in another order.
-    script:
-      - >-
-        python -m chemid_spacy.training train_tagger training/finish-2 configs/tagger.cfg
-        configs/stages/finetune.yml configs/stages/finish.yml --seed 2
-        --encoder "${vars.encoder}" --steps ${vars.finish_steps} --gpu ${vars.gpu}
-    deps: *finish
-    outputs: [training/finish-2/model-last]
-
-  - name: average
-    help: Average the three fine-tuned taggers' weights, and quantise the result to int8.
-    script:
-      - >-
-        python -m chemid_spacy.training average training/average training/finetune/model-last
-        training/finish-1/model-last training/finish-2/model-last
-      - python -m chemid_spacy.training export training/average training/chem_ner
-    deps: [training/finetune/model-last, training/finish-1/model-last, training/finish-2/model-last]
-    outputs: [training/chem_ner]
-
-  - name: assemble-transformer
-    help: Put that tagger together with the linker of en_chemid/.
-    script:
-      - >-
-        python -m chemid_spacy.training assemble configs/pipeline.cfg training/chem_ner
-        en_chemid/hybrid_linker training/transformer
-    deps: [configs/pipeline.cfg, en_chemid/hybrid_linker, training/chem_ner]
-    outputs: [training/transformer]
 
   - name: linker
     help: Train the linker and cross-validate it.
@@ -380,7 +228,7 @@ commands:
     script:
       - >-
         python -m chemid_spacy.training assemble configs/pipeline.cfg training/chem_ner
-        training/hybrid_linker en_chemid --recipe configs/recurrent.yml
+        training/hybrid_linker en_chemid --recipe configs
     deps: [configs/pipeline.cfg, training/chem_ner, training/hybrid_linker]
     outputs: [en_chemid/config.cfg, en_chemid/chem_ner, en_chemid/hybrid_linker]
 
@@ -389,7 +237,7 @@ commands:
     script:
       - >-
         python -m chemid_spacy.training evaluate en_chemid assets corpus/docs
-        benchmarks/results/accuracy.json --no-dev ${vars.seen}
+        benchmarks/results/accuracy.json ${vars.seen}
     deps: [en_chemid/config.cfg, en_chemid/chem_ner, en_chemid/hybrid_linker, assets, corpus/docs]
     outputs: [benchmarks/results/accuracy.json]
 
@@ -400,23 +248,32 @@ commands:
       - python -m build --wheel
     no_skip: true
 
+  - name: export-quick
+    help: As `export`, from the teachers.
+    script:
+      - >-
+        python -m chemid_spacy.training export training/teachers training/teacher-judges
+        training/quick/chem_ner
+    deps: [training/teacher-judges, training/teachers]
+    outputs: [training/quick/chem_ner]
+
   - name: linker-quick
     help: As `linker`, with its scores in training/quick.
     script:
       - >-
         python -m chemid_spacy.training train_linker assets corpus/lexicon training/hybrid_linker
-        training/quick/linker.json --tagger training/judged-teachers/whole
+        training/quick/linker.json --tagger training/quick/chem_ner
         --predictions training/teachers-results/out-of-fold.jsonl
-    deps: [assets, corpus/lexicon, training/judged-teachers]
+    deps: [assets, corpus/lexicon, training/quick/chem_ner]
     outputs: [training/hybrid_linker, training/quick/linker.json]
 
   - name: assemble-quick
     help: Put the components together in training/quick/pipeline.
     script:
       - >-
-        python -m chemid_spacy.training assemble configs/pipeline.cfg training/judged-teachers/whole
-        training/hybrid_linker training/quick/pipeline --recipe configs/recurrent.yml
-    deps: [configs/pipeline.cfg, training/hybrid_linker, training/judged-teachers]
+        python -m chemid_spacy.training assemble configs/pipeline.cfg training/quick/chem_ner
+        training/hybrid_linker training/quick/pipeline --recipe configs
+    deps: [configs/pipeline.cfg, training/hybrid_linker, training/quick/chem_ner]
     outputs: [training/quick/pipeline]
 
   - name: evaluate-quick
@@ -424,7 +281,7 @@ commands:
     script:
       - >-
         python -m chemid_spacy.training evaluate training/quick/pipeline assets corpus/docs
-        training/quick/accuracy.json --no-dev ${vars.seen}
+        training/quick/accuracy.json ${vars.seen}
     deps: [training/quick/pipeline, assets, corpus/docs]
     outputs: [training/quick/accuracy.json]
 
@@ -432,10 +289,10 @@ commands:
     help: Train a tagger on a short schedule for each seed, source and encoder.
     script:
       - >-
-        python -m chemid_spacy.training ablate ${vars.ablation_config} corpus training/ablations
+        python -m chemid_spacy.training ablate configs/tagger.cfg corpus training/ablations
         "${vars.encoder}" "--other-encoders=${vars.other_encoders}" --steps ${vars.ablation_steps}
-        --gpu ${vars.gpu}
-    deps: [configs, corpus/docs, corpus/knowledge.npz, corpus/nlm-chem-syn.spacy]
+        "--stage=${vars.ablation_stage}" --gpu ${vars.gpu}
+    deps: [configs, corpus/docs, corpus/nlm-chem-syn.spacy, corpus/words]
     outputs: [training/ablations]
 
   - name: ensemble
@@ -453,6 +310,7 @@ commands:
       - >-
         python -m chemid_spacy.training analyse assets corpus/docs training/ablations
         training/hybrid_linker benchmarks/results/analyses ${vars.stages}
+        "--judges=${vars.judges}" --gpu ${vars.gpu}
     deps: [training/ablations, training/hybrid_linker]
     outputs: [benchmarks/results/analyses]
     no_skip: true
@@ -461,14 +319,10 @@ commands:
     help: Train the paper's tagger, with its settings.
     script:
       - >-
-        python -m chemid_spacy.training train_tagger training/paper/tagger configs/paper.cfg
+        python -m chemid_spacy.training train_tagger training/paper/tagger configs/tagger.cfg
         configs/stages/paper.yml
         --encoder "${vars.paper_encoder}" --steps ${vars.paper_steps} --gpu ${vars.gpu}
-    deps:
-      - configs/paper.cfg
-      - configs/stages/paper.yml
-      - corpus/knowledge.npz
-      - corpus/docs/nlm-chem-train.spacy
+    deps: [configs/tagger.cfg, configs/stages/paper.yml, corpus/docs, corpus/words]
     outputs: [training/paper/tagger/model-best]
 
   - name: paper-linker
@@ -510,7 +364,6 @@ commands:
     script:
       - python -m spacy project run all training/smoke --vars.gpu ${vars.gpu}
       - python -m spacy project run experiments training/smoke --vars.gpu ${vars.gpu}
-      - python -m spacy project run transformer training/smoke --vars.gpu ${vars.gpu}
       - python -m spacy project run paper training/smoke --vars.gpu ${vars.gpu}
       - python -m spacy project run quick training/smoke --vars.gpu ${vars.gpu}
     no_skip: true

@@ -11,7 +11,7 @@ from statistics import mean
 import spacy
 from lxml import etree
 
-from chemid_spacy.files import read
+from chemid_spacy import read
 
 
 def indexed_chemicals(path: Path) -> dict[str, set[str]]:

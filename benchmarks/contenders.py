@@ -51,12 +51,12 @@ def stages(texts: list[str]) -> Result:
 def network(texts: list[str]) -> Result:
     """The shipped graph alone, on the batches that the pipeline gives it."""
     nlp, load_seconds = _loaded(lambda spacy: spacy.load("en_chemid", enable="chem_ner"))
-    from chemid_spacy.tagging.windows import Windows
+    from chemid_spacy.tagging.inputs.windows import Windows
 
     tagger = nlp.get_pipe("chem_ner")
     cutting, batches = (tagger.encoder.frame, tagger.window, tagger.stride), list[Any]()
     for text in texts:
-        batches += Windows(tagger.read(text).rows, *cutting).batches(tagger.windows_per_batch)
+        batches += Windows(tagger.encoder.encode(text).inputs, *cutting).batches(tagger.windows_per_batch)
     start = perf_counter()
     with tagger.model.shims[0].batch_per_thread() as run:
         _seconds(run(iter(batches)))

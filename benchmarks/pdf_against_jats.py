@@ -11,9 +11,9 @@ from pathlib import Path
 import spacy
 from spacy.tokens import Doc
 
+from chemid_spacy import read
 from chemid_spacy.article.identifiers import parse_ids
 from chemid_spacy.article.model import CHEMICAL
-from chemid_spacy.files import read
 
 
 def mentions(doc: Doc) -> Counter[str]:

@@ -19,7 +19,7 @@ from typing import Any
 from bert_peer import export_bert
 
 from chemid_spacy.formats.bioc.annotated import read_annotated_bioc
-from chemid_spacy.tagging.cores import usable_cores
+from chemid_spacy.tagging.networks.cores import usable_cores
 from chemid_spacy.training.data import corpora
 
 BERT = Path("training/bert-onnx")

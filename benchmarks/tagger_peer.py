@@ -10,7 +10,7 @@ from typing import Any
 import spacy
 import srsly
 
-from chemid_spacy.training.recurrent import ruler
+from chemid_spacy.training.tagger import panel
 
 OUTPUT = Path(__file__).with_name("results") / "tagger_peer.json"
 
@@ -21,9 +21,9 @@ def main(peer: str) -> None:
         for way, name in (("peer", peer), ("shipped", "en_chemid"))
     }
     report = {}
-    for corpus, gold in ruler.other_corpora(Path("assets"), Path("corpus/docs")).items():
+    for corpus, gold in panel.other_corpora(Path("assets"), Path("corpus/docs")).items():
         ways = {way: {a.id: tagger.find(a.text) for a in gold} for way, tagger in taggers.items()}
-        report[corpus] = ruler.measure(gold, ways)
+        report[corpus] = panel.measure(gold, ways)
     srsly.write_json(OUTPUT, report)
     print(OUTPUT.read_text())
 

@@ -20,7 +20,7 @@ def worker_count(asked: int | None, cores: int) -> int:
 
 def limit_threads(nlp: "Language", threads: int) -> None:
     """Call it in a worker before its first article, which opens the ONNX session."""
-    from chemid_spacy.tagging.onnx_network import OnnxShim
+    from chemid_spacy.tagging.networks.onnx_network import OnnxShim
 
     os.environ["TOKENIZERS_PARALLELISM"] = "false"
     threadpool_limits(threads)

@@ -14,7 +14,7 @@ from chemid_spacy.batch.ray_data import tag_on_ray
 from chemid_spacy.batch.ray_session import ray_session
 from chemid_spacy.batch.tagger import Tagger
 from chemid_spacy.formats.inputs import Source
-from chemid_spacy.tagging.cores import usable_cores
+from chemid_spacy.tagging.networks.cores import usable_cores
 
 
 class Run(Protocol):

@@ -57,7 +57,8 @@ _STATES = frozenset(
 )
 _IN_ADDRESS = re.compile(
     r"[a-z], @(?:,? (?:USA|U\.S\.|United States)| \d{5}\b)"
-    r"|, [A-Z][a-z]+(?: [A-Z][a-z]+)?, @\)|\b(?:Denver|Boulder|Aurora|Fort Collins), @[).,;]"
+    r"|, [A-Z][a-z]+(?: [A-Z][a-z]+)?, @\)"
+    r"|\b(?:in|at|from|near) [A-Z][a-z]+(?: [A-Z][a-z]+)?, @[).;]"
 )
 _OTHER_SENSES = {
     **_PRONOUNS,

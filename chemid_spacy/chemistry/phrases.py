@@ -35,6 +35,19 @@ _LAST_PREFIX = re.compile(
 )
 _SHARED_HEAD = re.compile(r"((?:[\w+-]+(?:,? (?:and|or) |, ))+[\w+-]+) ([a-z]+(?: acids?)?)", re.I)
 _PLURAL_HEAD = re.compile(r"(?:[a-z]{3}s|itamin) [A-Z]\S{0,3}$")
+_LOCANT = re.compile(r"\d['′]?[-‐‑–][(\[]?[A-Za-z]{3}")
+_MIN_SYSTEMATIC_LENGTH = 30
+_LABEL = re.compile(r"(?<=[a-z]{3})\s+(?:\d{1,3}[a-z]{0,3}|[IVX]{2,5})$")
+
+
+def is_systematic(name: str) -> bool:
+    """Whether it is long and has a locant, as `2-amino-5-chloro-N-methylbenzamide`."""
+    return len(name) >= _MIN_SYSTEMATIC_LENGTH and _LOCANT.search(name) is not None
+
+
+def without_label(name: str) -> str:
+    """A number after a systematic name is the compound's label, unlike that of `polysorbate 20`."""
+    return _LABEL.sub("", name) if is_systematic(name) else name
 
 
 def index_tail(text: str, end: int) -> int:

@@ -18,7 +18,7 @@ from chemid_spacy.formats.records import InputError
 if TYPE_CHECKING:
     from spacy.language import Language
 
-DEFAULT_RATE = 5e-5
+DEFAULT_RATE = 5e-4
 _LINKER = "hybrid_linker"
 _HELD_OUT_EVERY = 5
 _COLUMNS = ("precision", "recall", "f1")
@@ -53,6 +53,7 @@ def finetune(
         try:
             import torch
 
+            from chemid_spacy.tagging.stored.taggers import NOT_TRAINABLE
             from chemid_spacy.training.tagger.adapt import adapt
         except ModuleNotFoundError as error:
             raise InputError(f"training needs {error.name}: install en_chemid[train]") from None
@@ -62,6 +63,8 @@ def finetune(
         tagger: Any = dict(nlp.pipeline).get("chem_ner")
         if tagger is None or tagger.model.name != "chemid_onnx":
             raise InputError(f"{model} has no ONNX chem_ner to fine-tune")
+        if tagger.is_outdated:
+            raise InputError(f"{model}: {NOT_TRAINABLE}")
         say(f"Training on {counted(len(train), 'article')}, scoring on {len(held_out):,}.")
         before = _scores(nlp, held_out, [])
         adapt(tagger, train, steps, rate, "cuda" if gpu else "cpu")

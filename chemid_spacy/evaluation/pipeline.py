@@ -3,17 +3,16 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from typing import Any, cast
+from typing import Any
 
 from spacy.language import Language
 from spacy.tokens import Doc
 from tqdm import tqdm
 
-from chemid_spacy.article.model import Article
+from chemid_spacy.article.model import Article, Mention
 from chemid_spacy.evaluation.bootstrap import Statistic, estimate, f1, macro, recall
 from chemid_spacy.evaluation.novelty import Seen, novelty_counts
 from chemid_spacy.evaluation.parts import ABSTRACT, BODY, in_part
-from chemid_spacy.evaluation.predictions import Tagging
 from chemid_spacy.evaluation.scorer import MEASURES, Counts, by_article, score_articles
 from chemid_spacy.pipes.chem_ner import ChemNer
 from chemid_spacy.pipes.extensions import mentions_of
@@ -43,11 +42,13 @@ def score_pipeline(
     return report
 
 
-def sweep_vote(nlp: Language, articles: Sequence[Article], pooling: bool) -> dict[str, float]:
-    """Strict span F1 without the vote, and with it at each threshold."""
-    tagging = Tagging.by(cast(ChemNer, nlp.get_pipe("chem_ner")), articles, pooling)
-    tagging = replace(tagging, min_length=nlp.get_pipe_config("doc_majority_vote")["min_length"])
-    return {name: sum(counts, Counts()).as_dict()["f1"] for name, counts in tagging.sweep().items()}
+def score_head(tagger: ChemNer, head: int, articles: Sequence[Article]) -> dict[str, Any]:
+    """Strict span scores of one head of the network, with no judge and no later component."""
+    predicted = []
+    for article in tqdm(articles, "Tagging"):
+        spans = tagger.read(article.text).by_head(head)
+        predicted.append(replace(article, mentions=tuple(Mention(s.start, s.end) for s in spans)))
+    return _summary(by_article(articles, predicted))
 
 
 def tagged_by_label(nlp: Language, gold: Iterable[Doc]) -> dict[str, dict[str, int]]:

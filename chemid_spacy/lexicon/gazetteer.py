@@ -79,7 +79,7 @@ class Gazetteer:
         sieve[self.hashes >> _SIEVE_SHIFT] = True
         return sieve
 
-    def match(self, words: Words) -> Matches:
+    def match(self, words: Words, max_words: int = MAX_NAME_WORDS) -> Matches:
         """Find every name. Punctuation is ignored unless it ends a clause."""
         places = np.flatnonzero(words.are_alphanumeric)
         hashes = words.mapped(lambda word: _word_hash(word, self.case_sensitive), np.uint64)[places]
@@ -87,7 +87,7 @@ class Gazetteer:
         found = [np.empty((3, 0), dtype=np.int64)]
         firsts = np.arange(len(places) if len(self.hashes) else 0)
         keys = np.zeros(len(firsts), dtype=np.uint64)
-        for extra in range(MAX_NAME_WORDS):
+        for extra in range(max_words):
             alive = firsts + extra < len(places)
             alive[alive] = clauses[firsts[alive] + extra] == clauses[firsts[alive]]
             firsts = firsts[alive]

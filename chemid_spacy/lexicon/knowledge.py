@@ -1,12 +1,13 @@
 """What the tagger knows about names before it reads an article."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
 
 from chemid_spacy.lexicon.arrays import pack_arrays, unpack_arrays
 from chemid_spacy.lexicon.gazetteer import Gazetteer
+from chemid_spacy.lexicon.medicines import Medicines
 
 _COLUMNS = ("hashes", "kinds", "categories")
 
@@ -18,6 +19,7 @@ class Knowledge:
     names: Gazetteer
     symbols: Gazetteer
     likeness: NDArray[np.float16]
+    medicines: Medicines = field(default_factory=Medicines.of)
 
     def to_bytes(self) -> bytes:
         tables = {"names": self.names, "symbols": self.symbols}
@@ -26,7 +28,7 @@ class Knowledge:
             for name, table in tables.items()
             for column in _COLUMNS
         }
-        return pack_arrays({**arrays, "likeness": self.likeness})
+        return pack_arrays({**arrays, "likeness": self.likeness, **self.medicines.to_arrays()})
 
     @classmethod
     def from_bytes(cls, data: bytes) -> "Knowledge":
@@ -36,4 +38,5 @@ class Knowledge:
             hashes, kinds, categories = (arrays[f"{name}_{column}"] for column in _COLUMNS)
             return Gazetteer(hashes, kinds, categories, case_sensitive)
 
-        return cls(table("names", False), table("symbols", True), arrays["likeness"])
+        names, symbols = table("names", False), table("symbols", True)
+        return cls(names, symbols, arrays["likeness"], Medicines.from_arrays(arrays))

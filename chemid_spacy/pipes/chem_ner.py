@@ -3,8 +3,9 @@
 import json
 import warnings
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -19,30 +20,25 @@ from spacy.vocab import Vocab
 from thinc.api import Model, Optimizer
 
 from chemid_spacy.article.model import CHEMICAL
-from chemid_spacy.lexicon.knowledge import Knowledge
 from chemid_spacy.pipes.entities import Found, overlapping, remove_entities, spans_at, tagged
-from chemid_spacy.pipes.network_reader import NetworkReader
-from chemid_spacy.pipes.reading import Reading
-from chemid_spacy.pipes.storage import StoredComponent
+from chemid_spacy.pipes.gold import lesson_of
+from chemid_spacy.pipes.storage import FORMAT, StoredComponent
 from chemid_spacy.pipes.text import analysis_of
-from chemid_spacy.tagging import architectures  # noqa: F401  (registers the default model)
-from chemid_spacy.tagging.bio import count_tags, with_tags
-from chemid_spacy.tagging.encoding import PIECES, Encoder
-from chemid_spacy.tagging.features import Rows
-from chemid_spacy.tagging.judge import Judge
-from chemid_spacy.tagging.loss import tag_loss
-from chemid_spacy.tagging.onnx_network import onnx_network
-from chemid_spacy.tagging.windows import IGNORED, WINDOWS_PER_BATCH, cut_tagged, framed
-from chemid_spacy.tagging.word_encoding import WordEncoder
+from chemid_spacy.tagging.bio import TaggedSpan
+from chemid_spacy.tagging.inputs.windows import framed
+from chemid_spacy.tagging.inputs.words import WordEncoder, read_encoder, read_vectors
+from chemid_spacy.tagging.judge.model import Judge
+from chemid_spacy.tagging.lessons import Lesson
+from chemid_spacy.tagging.networks.architectures import TORCH_NETWORK
+from chemid_spacy.tagging.networks.loss import tag_loss
+from chemid_spacy.tagging.networks.running import readings
+from chemid_spacy.tagging.reading import Reading
+from chemid_spacy.tagging.stored.taggers import NOT_TRAINABLE, stored_encoder
 from chemid_spacy.text.analysis import Analysis
 
-# A training reader that knows the whole article leaves a window's tagged rows here.
+# A training reader that knows the whole article leaves a window's lesson here.
 WINDOW_KEY = "chemid_window"
-# The words of a training entity with this label teach nothing.
-UNSURE = "UNSURE"
 _WINDOW, _STRIDE, _MAX_WINDOW = 128, 96, 512
-# ONNX Runtime keeps 4 MB for each window of a batch.
-_RECURRENT_BATCH = 2
 _JUDGE = "judge.npz"
 
 
@@ -77,10 +73,12 @@ class ChemNer(StoredComponent, TrainablePipe):
 
     factory = "chem_ner"
     labels: tuple[str, ...] = (CHEMICAL,)
-    windows_per_batch = WINDOWS_PER_BATCH
+    # ONNX Runtime keeps some megabytes for each window of a batch.
+    windows_per_batch = 2
     model: Any
     _has_warned = False
-    _encoder: Encoder | WordEncoder
+    _encoder: Any
+    _format = FORMAT
     judge: Judge | None = None
 
     def __init__(
@@ -105,34 +103,23 @@ class ChemNer(StoredComponent, TrainablePipe):
         self.overwrite = overwrite
         self.spans_key = spans_key
 
-    @classmethod
-    def holding(
-        cls, encoder: Encoder | WordEncoder, graph: bytes, judge: Judge | None = None
-    ) -> "ChemNer":
-        """A tagger of this ONNX graph, with the default settings."""
-        tagger = cls(cls.factory, onnx_network(threads=0), _WINDOW, _STRIDE, pooling=True)
-        tagger.model.shims[0].from_bytes(graph)
-        tagger._hold(encoder, judge)
-        return tagger
-
-    def _hold(self, encoder: Encoder | WordEncoder, judge: Judge | None = None) -> None:
-        is_recurrent = isinstance(encoder, WordEncoder)
-        self._encoder, self.judge, self._has_data = encoder, judge, True
-        self._format = 2 if is_recurrent else 1
-        self.windows_per_batch = _RECURRENT_BATCH if is_recurrent else WINDOWS_PER_BATCH
-
     @property
-    def encoder(self) -> Encoder | WordEncoder:
+    def encoder(self) -> WordEncoder:
         self.require_data()
         return self._encoder
+
+    @property
+    def is_outdated(self) -> bool:
+        """Whether an earlier release saved it, in a format that can only tag."""
+        self.require_data()
+        return self._format < FORMAT
 
     def predict(self, docs: Iterable[Doc]) -> list[list[Found]]:
         return [self.find(analysis_of(doc)) for doc in docs]
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
-        """A schedule of batch sizes, or an overridden step, gets spaCy's own loop."""
-        steps = [getattr(step, "__func__", None) for step in (self.predict, self.find, self.read)]
-        if isinstance(batch_size, int) and steps == _OWN_STEPS:
+        """A schedule of batch sizes gets spaCy's own loop."""
+        if isinstance(batch_size, int):
             return self._overlapped(iter(stream), batch_size)
         return super().pipe(stream, batch_size=batch_size)
 
@@ -177,10 +164,10 @@ class ChemNer(StoredComponent, TrainablePipe):
 
     def _readings(self, texts: Iterable[str | Analysis]) -> Iterator[Reading]:
         cutting = self.window, self.stride, self.windows_per_batch
-        return NetworkReader(self.encoder, self.model, *cutting).readings(texts)
+        return readings(texts, self.encoder, self.model, *cutting)
 
     def _judged(self, reading: Reading) -> list[Found]:
-        return reading.found(reading.spans(self.judge, self.pooling), self.labels)
+        return as_found(reading.spans(self.judge, self.pooling), self.labels)
 
     def score(self, examples: Iterable[Example], **_: object) -> dict[str, Any]:
         return get_ner_prf(examples)
@@ -190,40 +177,21 @@ class ChemNer(StoredComponent, TrainablePipe):
         get_examples: Callable[[], Iterable[Example]],
         *,
         nlp: Language | None = None,
-        labels: list[str] | None = None,
-        knowledge: str | None = None,
+        words: str | None = None,
         transfer_from: str | None = None,
+        reset_heads: bool = False,
     ) -> None:
-        """Start from the base encoder, or from a trained tagger with its output layer reset."""
-        if not hasattr(self.model, "reset_head"):
+        """Start a new network on the tables in the folder `words`, or go on from a saved tagger."""
+        if self.model.name != TORCH_NETWORK:
             self.require_data()
-            return
-        if transfer_from:
-            self._transfer(transfer_from)
-        elif knowledge:
-            self.model.set_dim("nO", 1, force=True)
-            self.model.initialize()
-            known = Knowledge.from_bytes(Path(knowledge).read_bytes())
-            self._hold(Encoder(self.model.tokenizer_json, known))
+        elif transfer_from:
+            self.from_disk(transfer_from).judge = None
+            self.model.go_on(reset_heads)
+        elif words:
+            pieces = self.model.start(read_vectors(Path(words)))
+            self._encoder, self._has_data = replace(read_encoder(Path(words)), pieces=pieces), True
         else:
-            raise ValueError(f"{self.name}: initialize needs `knowledge` or `transfer_from`")
-        self.labels = tuple(labels or [CHEMICAL])
-        self.model.reset_head(count_tags(len(self.labels)))
-
-    def _transfer(self, folder: str) -> None:
-        """Loading also brings the saved network's settings, but the config's should hold."""
-        wanted = dict(self.model.attrs)
-        self.from_disk(folder)
-        if self.model.attrs["reads_features"] != wanted["reads_features"]:
-            raise ValueError(f"{self.name}: {folder} has another architecture than the config")
-        self.model.attrs["new_layer_rate"] = wanted["new_layer_rate"]
-
-    def tagged_rows(self, text: str, spans: Iterable[tuple[int, int, str]]) -> Rows:
-        """A text's rows, each ending in its gold tag, and then a passage break."""
-        numbers = {UNSURE: IGNORED} | {label: n for n, label in enumerate(self.labels)}
-        known = [(start, end, numbers[label]) for start, end, label in spans if label in numbers]
-        rows = with_tags(self.encoder.encode(text), known)
-        return np.vstack([rows, np.append(self.encoder.frame[1], np.int32(IGNORED))])
+            raise ValueError(f"{self.name}: initialize needs `words` or `transfer_from`")
 
     def update(
         self,
@@ -233,38 +201,35 @@ class ChemNer(StoredComponent, TrainablePipe):
         sgd: Optimizer | None = None,
         losses: dict[str, float] | None = None,
     ) -> dict[str, float]:
-        """Learn from a batch. Dropout is the encoder's own, so `drop` has no effect."""
+        """Learn from a batch. Dropout is the network's own, so `drop` has no effect."""
         losses = {} if losses is None else losses
         losses.setdefault(self.name, 0.0)
-        parts = [self.gold_rows(example.reference) for example in examples]
-        if parts:
-            losses[self.name] += self.learn(parts)
+        if windows := [each for example in examples for each in self._windows(example.reference)]:
+            losses[self.name] += self.learn(windows)
             if sgd:
                 self.finish_update(sgd)
         return losses
+
+    def _windows(self, gold: Doc) -> list[Lesson]:
+        if WINDOW_KEY in gold.user_data:
+            return [gold.user_data[WINDOW_KEY]]
+        lesson, width = lesson_of(gold, self.encoder), self.window - 2
+        return [lesson.window(start, width) for start in range(0, len(lesson.inputs), width)]
+
+    def learn(self, windows: Sequence[Lesson]) -> float:
+        """Add the gradient of these windows to the network's, and give their mean loss."""
+        if self.is_outdated:
+            raise ValueError(f"{self.name}: {NOT_TRAINABLE}")
+        inputs, targets = map(np.stack, zip(*windows, strict=True))
+        logits, backprop = self.model.begin_update(framed(inputs, self.encoder.frame))
+        loss, d_logits = tag_loss(logits, np.pad(targets, ((0, 0), (1, 1), (0, 0), (0, 0))))
+        backprop(d_logits)
+        return loss
 
     @contextmanager
     def use_params(self, params: dict) -> Iterator[None]:
         """thinc's optimizer holds no averages of these weights, which torch updates."""
         yield
-
-    def learn(self, parts: list[Rows]) -> float:
-        """Add the gradient of these tagged rows to the network's, and give their mean loss."""
-        rows = np.concatenate(parts)
-        windows = cut_tagged(rows, min(self.window - 2, len(rows)))
-        tags = np.pad(windows[..., -1], ((0, 0), (1, 1)), constant_values=IGNORED)
-        logits, backprop = self.model.begin_update(framed(windows[..., :-1], self.encoder.frame))
-        loss, d_logits = tag_loss(logits, tags, count_tags(len(self.labels)))
-        backprop(d_logits)
-        return loss
-
-    def gold_rows(self, gold: Doc) -> Rows:
-        """The tagged rows of a Doc with gold entities, or of the window that it carries."""
-        if WINDOW_KEY in gold.user_data:
-            return gold.user_data[WINDOW_KEY]
-        return self.tagged_rows(
-            gold.text, [(e.start_char, e.end_char, e.label_) for e in gold.ents]
-        )
 
     def _dump(self) -> dict[str, bytes]:
         settings = {"labels": self.labels, "network": self.model.name}
@@ -273,17 +238,18 @@ class ChemNer(StoredComponent, TrainablePipe):
             files[_JUDGE] = self.judge.to_bytes()
         return files | self._encoder.to_files() | {"model": self.model.to_bytes()}
 
-    def _restore(self, files: Mapping[str, bytes]) -> None:
+    def _restore(self, files: Mapping[str, bytes], version: int) -> None:
         settings = json.loads(files["tagger.json"])
         if settings["network"] != self.model.name:
             raise ValueError(
                 f"{self.name}: the saved model is a {settings['network']} network, but the "
                 f"config's `model` is a {self.model.name} network"
             )
-        self.labels = tuple(settings["labels"])
-        judge = Judge.from_bytes(files[_JUDGE]) if _JUDGE in files else None
-        self._hold((Encoder if PIECES in files else WordEncoder).from_files(files), judge)
+        self.labels, self._format = tuple(settings["labels"]), version
+        self.judge = Judge.from_bytes(files[_JUDGE]) if _JUDGE in files else None
+        self._encoder = (stored_encoder if version < FORMAT else WordEncoder.from_files)(files)
         self.model.from_bytes(files["model"])
 
 
-_OWN_STEPS = [ChemNer.predict, ChemNer.find, ChemNer.read]
+def as_found(spans: Iterable[TaggedSpan], labels: Sequence[str] = (CHEMICAL,)) -> list[Found]:
+    return [Found(start, end, chance, labels[label]) for start, end, label, chance in spans]

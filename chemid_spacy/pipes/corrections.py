@@ -131,7 +131,7 @@ class Corrector(StoredComponent):
         lines = [[correction.source, correction.where] for correction in self.corrections]
         return {"corrections.json": json.dumps({"lines": lines, "names": self.names}).encode()}
 
-    def _restore(self, files: Mapping[str, bytes]) -> None:
+    def _restore(self, files: Mapping[str, bytes], version: int) -> None:
         stored = json.loads(files["corrections.json"])
         self.hold([parse_correction(*line) for line in stored["lines"]], stored["names"])
 

@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -11,14 +11,22 @@ from spacy.language import Language
 from spacy.scorer import get_ner_prf
 from spacy.tokens import Doc
 from spacy.training import Example
+from thinc.api import Model
 
 from chemid_spacy.pipes.chem_ner import ChemNer
 from chemid_spacy.pipes.entities import Found, tagged
 from chemid_spacy.pipes.storage import StoredComponent
 from chemid_spacy.pipes.text import analysis_of
-from chemid_spacy.tagging.architectures import network_named
+from chemid_spacy.tagging.networks import architectures
+from chemid_spacy.tagging.stored import taggers
 
 _MEMBERS = "members.json"
+# By the name that it was saved under, what builds an empty network that can read it.
+_NETWORKS: dict[str, Callable[[], Model]] = {
+    "chemid_onnx": architectures.build_onnx_tagger,
+    architectures.TORCH_NETWORK: architectures.build_transformer_tagger,
+    taggers.TORCH_NETWORK: taggers.build_stored_network,
+}
 
 
 @Language.factory(
@@ -69,10 +77,10 @@ class Ensemble(StoredComponent):
         files = {f"member-{n}": member.to_bytes() for n, member in enumerate(self.members)}
         return {_MEMBERS: json.dumps(settings).encode(), **files}
 
-    def _restore(self, files: Mapping[str, bytes]) -> None:
+    def _restore(self, files: Mapping[str, bytes], version: int) -> None:
         self.members = []
         for number, settings in enumerate(json.loads(files[_MEMBERS])):
-            member = ChemNer(self.name, network_named(settings.pop("network")), **settings)
+            member = ChemNer(self.name, _NETWORKS[settings.pop("network")](), **settings)
             self.members.append(member.from_bytes(files[f"member-{number}"]))
 
 

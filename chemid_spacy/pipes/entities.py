@@ -10,7 +10,6 @@ from spacy.tokens import Doc, Span
 
 from chemid_spacy.article.model import CHEMICAL, LABELS
 from chemid_spacy.pipes.extensions import SPAN_EXTENSIONS
-from chemid_spacy.pipes.text import analysis_of
 
 _FREE, _KEPT = -1, -2
 
@@ -57,7 +56,6 @@ def tagged(doc: Doc, found: Sequence[Found], text: str) -> Doc:
     """Add a tagger's spans, and mark every other token as known to be outside."""
     add_entities(doc, found, text)
     doc.set_ents(list(doc.ents), default="outside")
-    analysis_of(doc).is_tagged = True
     return doc
 
 

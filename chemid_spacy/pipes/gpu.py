@@ -1,9 +1,11 @@
 """Tag on a GPU."""
 
+import warnings
+
 from spacy.language import Language
 
 from chemid_spacy.pipes.ensemble import taggers_of
-from chemid_spacy.tagging.onnx_network import OnnxShim
+from chemid_spacy.tagging.networks.onnx_network import OnnxShim
 
 _WINDOWS_PER_BATCH = 64
 
@@ -13,7 +15,7 @@ def use_gpu(nlp: Language, device: str = "cuda") -> None:
     try:
         import torch
 
-        from chemid_spacy.tagging.dequantise import torch_network
+        from chemid_spacy.tagging.networks.graph import network_of
     except ImportError as error:
         raise RuntimeError(
             "tagging on a GPU needs torch and onnx: install en_chemid[train]"
@@ -25,9 +27,11 @@ def use_gpu(nlp: Language, device: str = "cuda") -> None:
     if not (taggers := taggers_of(nlp)):
         raise RuntimeError("the pipeline has no chem_ner or chem_ensemble to run on a GPU")
     for tagger in taggers:
-        tagger.require_data()
+        if tagger.is_outdated:
+            warnings.warn("a tagger from before version 0.5.0 stays on the CPU", stacklevel=2)
+            continue
         if isinstance(shim := tagger.model.shims[0], OnnxShim):
-            shim.on_gpu = torch_network(shim.to_bytes(), device)
+            shim.on_gpu = network_of(shim.to_bytes(), device)
         else:
-            tagger.model.move_to(device)
+            tagger.model.module.to(device)
         tagger.windows_per_batch = _WINDOWS_PER_BATCH

@@ -21,7 +21,6 @@ from chemid_spacy.linking.options import is_curated
 from chemid_spacy.linking.scopes import SCOPES, Scopes
 from chemid_spacy.pipes.entities import Found, replace_entities
 from chemid_spacy.pipes.extensions import NAMES_KEY
-from chemid_spacy.pipes.mending import mend_entities
 from chemid_spacy.pipes.own_names import apply_vocabulary
 from chemid_spacy.pipes.scispacy_definitions import scispacy_definitions
 from chemid_spacy.pipes.storage import StoredComponent
@@ -41,7 +40,14 @@ class _Answer(NamedTuple):
 @Language.factory(
     "hybrid_linker",
     requires=["doc.ents"],
-    assigns=["token.ent_kb_id", "span._.chem_name", "span._.link_score", "span._.link_stage"],
+    # It changes `doc.ents` only where the user's vocabulary or `also` asks for it.
+    assigns=[
+        "doc.ents",
+        "token.ent_kb_id",
+        "span._.chem_name",
+        "span._.link_score",
+        "span._.link_stage",
+    ],
     default_config={"threshold": DEFAULT_THRESHOLD, "labels": None, "also": [], "spans_key": None},
 )
 def make_hybrid_linker(
@@ -118,8 +124,6 @@ class HybridLinker(StoredComponent):
         drop_analysis(doc)
         text = analysis.text
         definitions = [*scispacy_definitions(doc, text), *analysis.definitions]
-        if analysis.is_tagged:
-            mend_entities(doc, analysis, self.linker.dictionary, definitions)
         if scopes := self._wider_scopes():
             found = scopes.find(text, definitions)
             replace_entities(doc, [Found(a, b, None, label) for a, b, label in found], text)
@@ -271,7 +275,7 @@ class HybridLinker(StoredComponent):
     def _dump(self) -> dict[str, bytes]:
         return linker_files(self._linker)
 
-    def _restore(self, files: Mapping[str, bytes]) -> None:
+    def _restore(self, files: Mapping[str, bytes], version: int) -> None:
         self._linker = linker_from_files(files)
 
 

@@ -1,9 +1,11 @@
 """The `doc_majority_vote` component."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 
 import numpy as np
+from spacy.lang.en.stop_words import STOP_WORDS
 from spacy.language import Language
 from spacy.tokens import Doc
 
@@ -14,6 +16,8 @@ from chemid_spacy.text.analysis import Analysis
 from chemid_spacy.text.words import word_texts
 
 Place = tuple[int, int]
+_JOINED_BEFORE, _JOINED_AFTER = re.compile(r"(\w+)[-‐‑]$"), re.compile(r"[-‐‑ ](\w+)")
+_LONGEST_PART = 30
 
 
 @Language.factory(
@@ -30,7 +34,8 @@ class MajorityVote:
     """Tags a phrase everywhere or nowhere, as most of its occurrences were tagged.
 
     Only a phrase of at least `min_length` characters that occurs more than `threshold` times
-    is voted on. A tie changes nothing.
+    is voted on. A tie changes nothing. An occurrence inside a longer name has no vote, and is left
+    as it is.
     """
 
     def __init__(self, name: str, threshold: int, min_length: int) -> None:
@@ -49,8 +54,16 @@ class MajorityVote:
         for (start, end), entity in entities.items():
             if entity.label_ == CHEMICAL and len(phrase_at(text, start, end)) >= self.min_length:
                 tagged[phrase_at(text, start, end)].append(entity)
+        usual = {
+            (phrase, word)
+            for phrase, ayes in tagged.items()
+            for entity in ayes
+            for word in _name_parts(text, entity.start_char, entity.end_char)
+        }
         for start, end in free_occurrences(analysis, list(tagged), list(entities)):
-            untagged[phrase_at(text, start, end)].append((start, end))
+            phrase = phrase_at(text, start, end)
+            if all((phrase, word) in usual for word in _name_parts(text, start, end)):
+                untagged[phrase].append((start, end))
         added, removed = [], []
         for phrase, ayes in tagged.items():
             total = len(ayes) + len(untagged[phrase])
@@ -65,6 +78,17 @@ class MajorityVote:
 
 def phrase_at(text: str, start: int, end: int) -> str:
     return " ".join(text[start:end].split())
+
+
+def _name_parts(text: str, start: int, end: int) -> Iterator[str]:
+    """The words beside a phrase that might make a longer name of it, as in `NMDA receptor`.
+
+    Such a word does not, if the tagger took the phrase for a chemical beside it somewhere.
+    """
+    before = _JOINED_BEFORE.search(text, max(start - _LONGEST_PART, 0), start)
+    for found in filter(None, (before, _JOINED_AFTER.match(text, end))):
+        if found[1] not in STOP_WORDS and not found[1].endswith("ed"):
+            yield found[1].lower().removesuffix("s")
 
 
 def free_occurrences(

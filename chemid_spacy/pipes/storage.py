@@ -11,7 +11,7 @@ from typing import Self
 import srsly
 
 # The newest that this release reads. A component is saved in the oldest that can hold it.
-FORMAT = 2
+FORMAT = 3
 MANIFEST = "manifest.json"
 
 
@@ -27,7 +27,7 @@ class StoredComponent(ABC):
     def _dump(self) -> dict[str, bytes]: ...
 
     @abstractmethod
-    def _restore(self, files: Mapping[str, bytes]) -> None: ...
+    def _restore(self, files: Mapping[str, bytes], version: int) -> None: ...
 
     def require_data(self) -> None:
         if not self._has_data:
@@ -60,7 +60,7 @@ class StoredComponent(ABC):
         return {**files, MANIFEST: json.dumps(manifest, indent=2).encode()}
 
     def _load(self, files: Mapping[str, bytes], folder: Path) -> Self:
-        self._restore(_verified(files, folder))
+        self._restore(*_verified(files, folder))
         self._has_data = True
         return self
 
@@ -79,7 +79,7 @@ def _stamp(data: bytes) -> dict[str, int]:
     return {"size": len(data), "crc32": zlib.crc32(data)}
 
 
-def _verified(files: Mapping[str, bytes], folder: Path) -> dict[str, bytes]:
+def _verified(files: Mapping[str, bytes], folder: Path) -> tuple[dict[str, bytes], int]:
     try:
         manifest = json.loads(files[MANIFEST])
         version, stamps = manifest["format"], manifest["files"]
@@ -95,4 +95,4 @@ def _verified(files: Mapping[str, bytes], folder: Path) -> dict[str, bytes]:
                 f"{folder / name} is truncated, damaged or from another model: it does not "
                 f"match {MANIFEST}. Reinstall en_chemid or save the pipeline again."
             )
-    return {name: files[name] for name in stamps}
+    return {name: files[name] for name in stamps}, version

@@ -1,17 +1,14 @@
-"""Between spans and BIO tags. Tag 0 is O; label n has B at 2n + 1 and I at 2n + 2."""
+"""From BIO tags to spans. Tag 0 is O; label n has B at 2n + 1 and I at 2n + 2."""
 
-from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from chemid_spacy.tagging.encoding import Encoding
-from chemid_spacy.tagging.features import Rows
-from chemid_spacy.tagging.windows import IGNORED, Floats
+from chemid_spacy.tagging.inputs.windows import Floats
 from chemid_spacy.text.words import NEW_PASSAGE, Words
 
-OUTSIDE = 0
+OUTSIDE, CHEMICAL_LABEL = 0, 0
 _SURELY_OUTSIDE = 0.999
 
 
@@ -20,35 +17,6 @@ class TaggedSpan(NamedTuple):
     end: int
     label: int
     confidence: float
-
-
-def count_tags(n_labels: int) -> int:
-    return 2 * n_labels + 1
-
-
-def with_tags(encoding: Encoding, spans: Iterable[tuple[int, int, int]]) -> Rows:
-    """Append a column with the tag of (start, end, label) spans on each word's first piece."""
-    word_tags = np.full(len(encoding.words), OUTSIDE)
-    for start, end, label in spans:
-        first, last = encoding.words.covering(start, end)
-        begin, inside = (IGNORED, IGNORED) if label == IGNORED else (2 * label + 1, 2 * label + 2)
-        word_tags[first:last] = inside
-        word_tags[first : min(first + 1, last)] = begin
-    tags = np.full(len(encoding.rows), IGNORED, dtype=np.int32)
-    tags[encoding.first_pieces] = word_tags
-    return np.column_stack([encoding.rows, tags])
-
-
-def iob_tags(tags: Sequence[int], labels: Sequence[str]) -> list[str]:
-    """Tags as spaCy spells them. A span that is cut at its start begins where it is cut."""
-    spelled = []
-    for previous, tag in pairwise([OUTSIDE, *tags]):
-        if tag in (OUTSIDE, IGNORED):
-            spelled.append("O" if tag == OUTSIDE else "")
-        else:
-            continues = tag % 2 == 0 and previous in (tag - 1, tag)
-            spelled.append(f"{'I' if continues else 'B'}-{labels[(tag - 1) // 2]}")
-    return spelled
 
 
 def decode(words: Words, probabilities: Floats) -> list[TaggedSpan]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from chemid_spacy.chemistry.phrases import without_label
 from chemid_spacy.chemistry.symbols import AMINO_ACIDS
 from chemid_spacy.tagging.bio import TaggedSpan
 
@@ -15,6 +16,7 @@ _CODE_BEFORE = re.compile(r"(?<![^\W_])[A-Za-z\d]{1,12}\Z")
 _CODE_AFTER = re.compile(r"[A-Za-z\d]{1,12}(?![^\W_])")
 _CODE = re.compile(r"(?=.*\d)(?!.*[a-z]{4})[A-Za-z\d]+")
 _RESIDUE = re.compile("|".join(AMINO_ACIDS))
+_NEXT_ITEM = re.compile(r"(?<=[a-z])[ \t\r]*\n\s*(?=[A-Z][a-z]{3})")
 _REACH = 12
 
 
@@ -22,7 +24,8 @@ def repaired(text: str, spans: Iterable[TaggedSpan]) -> list[TaggedSpan]:
     """The spans, in order, with balanced brackets and a letter in each."""
     kept: list[TaggedSpan] = []
     for span in spans:
-        for start, end in _balanced(text, span.start, span.end):
+        parts = (part for line in _lines(text, span) for part in _balanced(text, *line))
+        for start, end in parts:
             start, end = _trimmed(text, start, end)
             if any(map(str.isalpha, text[start:end])):
                 start, end = _code_at(text, start)[0], _code_at(text, end)[1]
@@ -32,6 +35,15 @@ def repaired(text: str, spans: Iterable[TaggedSpan]) -> list[TaggedSpan]:
                     start, end = min(start, kept[-1].start), max(end, kept.pop().end)
                 kept.append(span._replace(start=start, end=end))
     return kept
+
+
+def _lines(text: str, span: TaggedSpan) -> Iterator[tuple[int, int]]:
+    """A capitalised word on a new line begins the next name of a list."""
+    start = span.start
+    for gap in _NEXT_ITEM.finditer(text, span.start, span.end):
+        yield start, gap.start()
+        start = gap.end()
+    yield start, span.end
 
 
 def _balanced(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
@@ -68,4 +80,4 @@ def _code_at(text: str, edge: int) -> tuple[int, int]:
 
 def _trimmed(text: str, start: int, end: int) -> tuple[int, int]:
     name = text[start:end]
-    return end - len(name.lstrip(_LOOSE_START)), start + len(name.rstrip(_LOOSE_END))
+    return end - len(name.lstrip(_LOOSE_START)), start + len(without_label(name.rstrip(_LOOSE_END)))

@@ -9,9 +9,6 @@ from chemid_spacy.text.words import Words, split_words
 class Analysis:
     """Each part is worked out once, when it is first asked for."""
 
-    # Entities that came from elsewhere, as gold ones do, are linked as they stand.
-    is_tagged = False
-
     def __init__(self, text: str) -> None:
         self.text = text
 

@@ -14,15 +14,11 @@ def assemble(
 ) -> None:
     """Write the pipeline that CONFIG describes to OUTPUT.
 
-    With a recurrent tagger's config as --recipe, its metadata says how it was made.
+    With the folder of the tagger's configs as --recipe, its metadata says how it was made.
     """
     nlp = load_model_from_config(load_config(config), auto_fill=True)
     for name, folder in (("chem_ner", tagger), ("hybrid_linker", linker)):
         nlp.get_pipe(name).from_disk(folder)  # type: ignore[attr-defined]
-    judge = nlp.get_pipe("chem_ner").judge  # type: ignore[attr-defined]
-    if not judge:
-        # Without a judge, the vote has the paper's settings.
-        nlp.replace_pipe("doc_majority_vote", "doc_majority_vote")
     nlp.meta.update(
         name="chemid",
         version=version("en_chemid"),
@@ -31,7 +27,7 @@ def assemble(
         spacy_version=">=3.8.0,<3.9.0",
     )
     describe_lexicon(nlp)
-    if recipe and judge:
+    if recipe:
         nlp.meta["training"] = training_record(recipe)
     output.parent.mkdir(parents=True, exist_ok=True)
     nlp.to_disk(output)

@@ -1,7 +1,7 @@
 """Score the assembled pipeline."""
 
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import spacy
 import srsly
@@ -9,10 +9,12 @@ from spacy.tokens import DocBin
 
 from chemid_spacy.evaluation.links import compare_stages, retired_ids
 from chemid_spacy.evaluation.novelty import Seen
-from chemid_spacy.evaluation.pipeline import score_pipeline, sweep_vote, tagged_by_label
+from chemid_spacy.evaluation.pipeline import score_head, score_pipeline, tagged_by_label
 from chemid_spacy.formats.bioc.annotated import read_annotated_bioc
+from chemid_spacy.pipes.chem_ner import ChemNer
 from chemid_spacy.pipes.gpu import use_gpu
 from chemid_spacy.pipes.lexicons import linker_of
+from chemid_spacy.tagging import heads
 from chemid_spacy.training.data import corpora
 
 
@@ -21,14 +23,12 @@ def evaluate(
     assets: Path,
     docs: Path,
     metrics: Path,
-    dev: bool = True,
     gpu: int = -1,
     seen: list[Path] | None = None,
 ) -> None:
     """Write the test scores of PIPELINE to METRICS.
 
-    Give --no-dev if its tagger learned from the dev articles, and --seen for each other DocBin
-    that it learned from.
+    Give --seen for each DocBin that its tagger learned from, beside NLM-Chem.
     """
     nlp = spacy.load(pipeline)
     if gpu >= 0:
@@ -36,7 +36,7 @@ def evaluate(
     component = linker_of(nlp)
     test = read_annotated_bioc(assets / corpora.NLM_CHEM_TEST)
     corpus = corpora.read_nlm_chem(assets)
-    nlm_chem = Seen.of(corpus.train if dev else corpus.train + corpus.dev)
+    nlm_chem = Seen.of(corpus.train + corpus.dev)
     bc5cdr = Seen.of(a for s in ("Training", "Development") for a in corpora.read_bc5cdr(assets, s))
     others = Seen.of(article for path in seen or () for article in corpora.read_docs(path))
     everything = {"all training data": nlm_chem | others}
@@ -54,12 +54,12 @@ def evaluate(
             nlp, corpora.read_bc5cdr(assets, "Test"), {"BC5CDR": bc5cdr} | everything
         ),
     }
-    if dev and nlp.has_pipe("chem_ner"):
-        # The linker holds the dev articles' aliases, so dev measures spans alone.
-        report["dev_span_f1_by_vote_threshold"] = {
-            "with pooling": sweep_vote(nlp, corpus.dev, pooling=True),
-            "without pooling": sweep_vote(nlp, corpus.dev, pooling=False),
-        }
+    shared = {article.id for article in corpora.read_drugprot(assets)}
+    chemdner = [a for a in corpora.read_chemdner(assets, "evaluation") if a.id not in shared]
+    tagger = cast(ChemNer, nlp.get_pipe("chem_ner"))
+    # Only a tagger with a judge has been through the stages that teach that head.
+    if chemdner and tagger.judge:
+        report["chemdner_evaluation"] = score_head(tagger, heads.CHEMDNER, chemdner)
     metrics.parent.mkdir(parents=True, exist_ok=True)
     srsly.write_json(metrics, report)
     for measure, scores in report["nlm_chem_test"].items():

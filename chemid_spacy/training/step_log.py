@@ -26,11 +26,13 @@ def log_step(step: str, arguments: list[str], seconds: float) -> None:
             print(json.dumps(line), file=file)
 
 
-def training_record(config: Path) -> dict[str, Any]:
-    """The config, and the last run of each step so far."""
+def training_record(configs: Path) -> dict[str, Any]:
+    """The tagger's config and stages, and the last run of each step so far."""
     lines: Any = srsly.read_jsonl(_LOG) if _LOG.exists() else ()
     steps = {tuple(line["step"].split()[:2]): line for line in lines}
-    return {"config": srsly.read_yaml(config), "steps": list(steps.values())}
+    stages = {path.stem: srsly.read_yaml(path) for path in sorted(configs.glob("stages/*.yml"))}
+    config = (configs / "tagger.cfg").read_text(encoding="utf-8")
+    return {"config": config, "stages": stages, "steps": list(steps.values())}
 
 
 def _commit() -> str | None:

@@ -67,7 +67,7 @@ def test_the_limit_reaches_the_onnx_session(monkeypatch):
     nlp = Pipeline("en_chemid", (), (), None).load()
     with threadpool_limits():
         limit_threads(nlp, 1)
-    monkeypatch.delattr("chemid_spacy.tagging.side_by_side.ThreadPoolExecutor")
+    monkeypatch.delattr("chemid_spacy.tagging.networks.side_by_side.ThreadPoolExecutor")
     nlp("We gave zinc. " * 200)
     [session] = nlp.get_pipe("chem_ner").model.shims[0]._sessions.values()
     assert session.get_session_options().intra_op_num_threads == 1

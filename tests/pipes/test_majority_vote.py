@@ -21,6 +21,7 @@ def vote(blank, marked, show):
         ("{lead} to lead to lead", "lead to lead to lead"),
         ("XK12 ({XK12}), {XK12}; {XK12}/XK12-fed", "{XK12} ({XK12}), {XK12}; {XK12}/{XK12}-fed"),
         ("{oleic acid}, {oleic acid}, oleic\nacid", "{oleic acid}, {oleic acid}, {oleic\nacid}"),
+        ("{XK12} dose; {XK12}; XK12 doses", "{XK12} dose; {XK12}; {XK12} doses"),
         ("{oleic acid}, {oleic acid}, oleic {acid}", "{oleic acid}, {oleic acid}, {oleic acid}"),
     ],
 )
@@ -38,6 +39,8 @@ def test_the_minority_follows_the_majority(vote, before, after):
         "{CUR}, {CUR}, CUR2, CURE",
         "{oleic acid}, {oleic acid}, oleic\n\nacid",
         "{NO}, {NO}, NO",
+        "{NMDA}; NMDA receptor; NMDA receptors; NMDA-receptor",
+        "{NMDA}; {NMDA}; {NMDA}; NMDA receptor; phospho-NMDA",
     ],
 )
 def test_leaves_ties_longer_mentions_and_short_phrases(vote, source):

@@ -18,6 +18,13 @@ from unittest.mock import patch
 import spacy
 import srsly
 import surface
+from chemid_spacy.pipes.mending import mend_entities
+from chemid_spacy.training.recurrent.encode_corpora import encode_corpora
+from chemid_spacy.training.recurrent.join_networks import join_networks
+from chemid_spacy.training.recurrent.label_text import label_text
+from chemid_spacy.training.recurrent.learn_words import learn_words
+from chemid_spacy.training.recurrent.train_judge import train_judge
+from chemid_spacy.training.recurrent.train_network import train_network
 from spacy.cli.train import train
 from typer.testing import CliRunner
 
@@ -25,7 +32,6 @@ from chemid_spacy.article.corrections.anchors import text_digest
 from chemid_spacy.batch.writing import write_extracts
 from chemid_spacy.cli.main import app
 from chemid_spacy.pipes.corrections import add_corrections
-from chemid_spacy.pipes.mending import mend_entities
 from chemid_spacy.training.assemble import assemble
 from chemid_spacy.training.data.convert import convert
 from chemid_spacy.training.data.get_assets import get_assets
@@ -35,12 +41,6 @@ from chemid_spacy.training.experiments.assemble_paper import assemble_paper
 from chemid_spacy.training.linker.build_lexicon import build_lexicon
 from chemid_spacy.training.linker.train_biosyn import train_biosyn
 from chemid_spacy.training.linker.train_linker import train_linker
-from chemid_spacy.training.recurrent.encode_corpora import encode_corpora
-from chemid_spacy.training.recurrent.join_networks import join_networks
-from chemid_spacy.training.recurrent.label_text import label_text
-from chemid_spacy.training.recurrent.learn_words import learn_words
-from chemid_spacy.training.recurrent.train_judge import train_judge
-from chemid_spacy.training.recurrent.train_network import train_network
 from chemid_spacy.training.tagger.build_knowledge import build_knowledge
 from chemid_spacy.training.tagger.export import export
 

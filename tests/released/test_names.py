@@ -7,8 +7,8 @@ HERE = Path(__file__).parent
 SURFACE = runpy.run_path(str(HERE / "surface.py"))
 # A recipe's steps and variables change with it, but for those that the docs' commands use.
 RECIPE = ("spacy project run ", "python -m chemid_spacy.training ")
-WORKFLOWS = "all quick paper experiments smoke transformer get-assets"
-VARIABLES = "data text gpu sources ctd encoder other_encoders ablation_config ablation_steps stages"
+WORKFLOWS = "all quick paper experiments smoke get-assets"
+VARIABLES = "data text gpu sources ctd encoder other_encoders ablation_steps stages"
 DOCUMENTED = {
     *(f"spacy project run {name}" for name in WORKFLOWS.split()),
     *(f"spacy project run --vars.{name}" for name in VARIABLES.split()),

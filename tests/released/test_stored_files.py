@@ -9,7 +9,7 @@ import pytest
 import spacy
 from spacy.tokens import DocBin
 
-from chemid_spacy import write
+from chemid_spacy import use_gpu, write
 
 SHARDS = "tag articles.jsonl -o shards --shard-size 2 --vocabulary names.csv --model"
 TAG = "tag article.txt --model toy"
@@ -72,11 +72,18 @@ def test_a_saved_torch_tagger_and_biosyn_tag_as_they_did(stored, results):
     assert_tags_as_released(spacy.load("paper"), results["paper"], trust_neural=False)
 
 
-@only("v0.2.0")
-def test_a_saved_pipeline_can_be_fine_tuned(chemid):
+def test_fine_tuning_a_saved_tagger_is_refused_with_the_way_forward(chemid):
     pytest.importorskip("spacy_transformers", reason="needs the train extra")
-    chemid("finetune tagged.xml --dev tagged.xml --model toy --steps 1 -o tuned")
-    assert [e.text for e in spacy.load("tuned")("Runners took aspirin.").ents] == ["aspirin"]
+    result = chemid("finetune tagged.xml --dev tagged.xml --model toy -o again", status=2)
+    assert "fine-tune the shipped tagger" in result.stderr and not Path("again").exists()
+
+
+def test_a_saved_tagger_that_is_sent_to_a_gpu_goes_on_tagging(stored, results):
+    pytest.importorskip("spacy_transformers", reason="needs the train extra")
+    nlp = spacy.load("toy")
+    with pytest.warns(UserWarning, match="stays on the CPU"):
+        use_gpu(nlp, "cpu")
+    assert_tags_as_released(nlp, results["toy"])
 
 
 @pytest.mark.parametrize("name", ["names.csv", "names.tsv", "block.txt"])

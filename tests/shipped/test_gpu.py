@@ -4,8 +4,8 @@ import pytest
 import spacy
 from typer.testing import CliRunner
 
+from chemid_spacy import use_gpu
 from chemid_spacy.cli.main import app
-from chemid_spacy.gpu import use_gpu
 
 TEXT = "Rats received curcumin (CUR) in ethanol. CUR reduced the swelling. " * 40
 
@@ -31,14 +31,6 @@ def test_torch_finds_what_the_graph_finds_and_the_graph_is_saved(shipped, torch,
     assert len(found) == 160 and found == expected
     assert not tagger.model.shims[0]._sessions
     assert tagger.to_bytes() == shipped.get_pipe("chem_ner").to_bytes()
-
-
-def test_every_weight_reaches_the_device(shipped, torch):
-    from chemid_spacy.tagging.dequantise import torch_network
-
-    network = torch_network(shipped.get_pipe("chem_ner").model.shims[0].to_bytes(), "meta")
-    tensors = [*network.module.parameters(), *network.module.buffers()]
-    assert {tensor.device.type for tensor in tensors} == {"meta"}
 
 
 def test_without_cuda_the_error_says_what_to_install(torch, monkeypatch):

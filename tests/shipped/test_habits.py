@@ -11,7 +11,7 @@ import pytest
 import spacy
 from hypothesis import given
 from hypothesis import strategies as st
-from spacy.tokens import DocBin
+from spacy.tokens import Doc, DocBin
 
 TEXTS = [
     "Rats received curcumin (CUR) in 0.9% NaCl. CUR lowered the Gly104Cys signal.",
@@ -152,6 +152,17 @@ def test_a_receptors_name_does_not_outvote_its_ligand(shipped):
 def test_a_wrong_setting_is_named(component, setting, value):
     with pytest.raises(ValueError, match=setting):
         spacy.load("en_chemid", config={"components": {component: {setting: value}}})
+
+
+def test_the_linker_changes_no_mention_and_needs_nothing_beside_the_doc(shipped):
+    text = "Patients undergoing MTX for psoriasis took Eliquis (Acme). MTX was given at 15 mg."
+    with shipped.select_pipes(disable="hybrid_linker"):
+        tagged = shipped(text)
+    copy = Doc(shipped.vocab).from_bytes(tagged.to_bytes())
+    before = [e.text for e in tagged.ents]
+    linked = [shipped.get_pipe("hybrid_linker")(doc) for doc in (tagged, copy)]
+    assert [e.text for e in linked[0].ents] == before == ["MTX", "Eliquis", "MTX"]
+    assert entities(linked[:1]) == entities(linked[1:])
 
 
 def test_a_component_can_be_disabled(shipped):

@@ -50,14 +50,6 @@ def test_a_stream_that_is_dropped_leaves_no_thread(shipped):
     assert set(threading.enumerate()) <= before
 
 
-@pytest.mark.parametrize(("step", "empty"), [("find", []), ("predict", [[]])])
-def test_an_overridden_step_is_used(shipped, monkeypatch, step, empty):
-    monkeypatch.setattr(ChemNer, step, lambda *_: empty)
-    text = "We gave zinc."
-    assert not shipped(text).ents
-    assert not next(shipped.pipe([text])).ents
-
-
 def test_batch_sizes_may_follow_a_schedule(shipped, expected):
     assert entities(shipped.pipe(TEXTS, batch_size=count(1))) == expected
 

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from chemid_spacy.tagging.bio import TaggedSpan, decode
-from chemid_spacy.tagging.pooling import pooled
 from chemid_spacy.tagging.repair import repaired
+from chemid_spacy.tagging.stored.pooling import pooled
 from chemid_spacy.text.words import split_words
 
 
@@ -50,6 +50,9 @@ def pool(source):
         ("the <(> and <“+> signs", "the ( and “+ signs"),
         ("with <D>609 and <H2><O>", "with <D609> and <H2O>"),
         ("<Gly>104<Cys> and <cisplatin>12", "<Gly>104<Cys> and <cisplatin>12"),
+        ("<Glycerin\nSorbitol> and <vitamin\nC>", "<Glycerin>\n<Sorbitol> and <vitamin\nC>"),
+        ("<2-amino-5-chloro-N-methylbenzamide 3a>", "<2-amino-5-chloro-N-methylbenzamide> 3a"),
+        ("<polysorbate 20>", "<polysorbate 20>"),
         ("<[Ru(bpy)3]2+> and <Cl->", "<[Ru(bpy)3]2+> and <Cl->"),
     ],
 )

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from chemid_spacy.tagging.bio import decode
-from chemid_spacy.tagging.windows import cut_tagged, predict_rows, softmax
+from chemid_spacy.tagging.inputs.windows import Windows, softmax
 from chemid_spacy.text.words import split_words
 
 OUT, BEGIN, INSIDE = [0.98, 0.01, 0.01], [0.1, 0.8, 0.1], [0.1, 0.2, 0.7]
@@ -33,9 +33,6 @@ def test_windows_give_every_row_its_own_prediction(length, stride):
     def network(windows):
         return np.concatenate([windows % 3, windows % 5], axis=-1).astype(np.float32)
 
-    predicted = predict_rows(network, rows, np.zeros((2, 1), np.int32), 16, stride)
+    windows = Windows(rows, np.zeros((2, 1), np.int32), 16, stride)
+    predicted = windows.probabilities(map(network, windows.batches(4)))
     np.testing.assert_allclose(predicted, softmax(network(rows)), rtol=1e-4)
-
-
-def test_training_windows_hold_every_row():
-    assert set(cut_tagged(np.arange(23)[:, None], 5, offset=3).ravel()) == set(range(23))

@@ -7,7 +7,6 @@ from spacy.util import load_config
 from weasel.util import load_project_config
 
 from chemid_spacy.training.__main__ import STEPS, unquoted
-from chemid_spacy.training.check_vars import check_vars
 
 ROOT = Path(__file__).parents[2]
 
@@ -39,21 +38,9 @@ def test_a_trial_leaves_the_shipped_model_and_its_results_alone(project, workflo
             assert not [path for path in paths if path.startswith(("en_chemid", "benchmarks"))]
 
 
-@pytest.mark.parametrize("changed", [{}, {"teacher_steps": 9}, {"ctd": "my names.tsv"}])
-def test_a_variable_that_has_no_effect_is_named(changed, tmp_path, capsys):
-    recipe = srsly.read_yaml(ROOT / "project.yml")
-    recipe["vars"].update(changed)
-    srsly.write_yaml(tmp_path / "project.yml", recipe)
-    commands = {each["name"]: each for each in load_project_config(tmp_path)["commands"]}
-    check_vars(shlex.split(commands["check-vars"]["script"][0])[4:])
-    assert [line.split("`")[1] for line in capsys.readouterr().err.splitlines()] == [*changed]
-
-
 @pytest.mark.parametrize("stage", [*ROOT.glob("configs/stages/*.yml")], ids=lambda path: path.stem)
 def test_a_stage_sets_only_keys_that_its_config_has(stage):
-    config = load_config(
-        ROOT / "configs" / ("paper.cfg" if stage.stem == "paper" else "tagger.cfg")
-    )
+    config = load_config(ROOT / "configs/tagger.cfg")
     for key in srsly.read_yaml(stage):
         *sections, name = key.split(".")
         section = config

@@ -1,7 +1,8 @@
 """Read the annotated corpora from the assets folder."""
 
+import gzip
 from collections import defaultdict
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -24,7 +25,10 @@ NLM_CHEM_TEST = "nlm-chem/test.bioc.xml.gz"
 NLM_CHEM_MENTIONS = "nlm-chem/dev-mentions.tsv"
 BC5CDR = "bc5cdr/CDR_{}Set.PubTator.txt"
 DRUGPROT = "drugprot/drugprot_{}_{}.tsv"
-CHEMDNER = "chemdner/BC7T2-CHEMDNER-corpus-{}.BioC.xml.gz"
+CHEMDNER = "chemdner/{}.{}.txt.gz"
+# BioCreative VII's edition, which is the one that its publisher serves.
+CHEMDNER_BIOC = "chemdner/BC7T2-CHEMDNER-corpus-{}.BioC.xml.gz"
+FIELDS = "fields/*.jsonl.gz"
 BIONLP = "bionlp/*.jsonl.gz"
 CHEMDNER_SPLITS = ("training", "development", "evaluation")
 DRUGPROT_SPLITS = ("training", "development")
@@ -80,12 +84,28 @@ def read_drugprot(assets: Path) -> list[Article]:
     return articles
 
 
-def read_chemdner(assets: Path) -> list[Article]:
-    """BioCreative VII's edition, or nothing where the assets lack it."""
-    paths = [assets / CHEMDNER.format(split) for split in CHEMDNER_SPLITS]
-    if not any(path.exists() for path in paths):
+def read_chemdner(assets: Path, split: str) -> list[Article]:
+    """From the original tables or the BioC edition, or nothing where the assets have neither."""
+    if (bioc := assets / CHEMDNER_BIOC.format(split)).exists():
+        return read_annotated_bioc(bioc)
+    if not (assets / CHEMDNER.format(split, "abstracts")).exists():
         return []
-    return [article for path in paths for article in read_annotated_bioc(path)]
+
+    def rows(table: str) -> list[list[str]]:
+        with gzip.open(assets / CHEMDNER.format(split, table), "rt", encoding="utf-8") as file:
+            return [line.rstrip("\n").split("\t") for line in file]
+
+    marked = defaultdict(list)
+    for pmid, part, start, end, *_ in rows("annotations"):
+        marked[pmid].append((part, int(start), int(end)))
+    articles = []
+    for pmid, title, abstract in rows("abstracts"):
+        shifts = {"T": 0, "A": len(title) + 1}
+        annotations = [
+            (a + shifts[part], b + shifts[part], CHEMICAL, "") for part, a, b in marked[pmid]
+        ]
+        articles.append(_abstract(pmid, title, abstract, annotations))
+    return articles
 
 
 def read_docs(path: Path, labels: Container[str] = LABELS) -> Iterator[Article]:
@@ -94,13 +114,14 @@ def read_docs(path: Path, labels: Container[str] = LABELS) -> Iterator[Article]:
         yield Article(str(number), doc_text(doc), (), mentions_of(doc, labels))
 
 
-def read_bionlp(assets: Path) -> list[Article]:
-    """The BioNLP Shared Tasks' chemicals and genes, or nothing where the assets lack them."""
+def read_marked_texts(paths: Iterable[Path]) -> list[Article]:
+    """The chemicals and genes of BioNLP, or of the texts from other fields."""
     articles = []
-    for path in sorted(assets.glob(BIONLP)):
+    for path in sorted(paths):
         records: Any = srsly.read_gzip_jsonl(path)
         for record in records:
-            marked = (Mention(e["start"], e["end"], _LABELS[e["type"]]) for e in record["entities"])
+            known = (e for e in record["entities"] if e["type"] in _LABELS)
+            marked = (Mention(e["start"], e["end"], _LABELS[e["type"]]) for e in known)
             article_id = f"{path.name.partition('.')[0]}/{record['id']}"
             articles.append(Article(article_id, record["text"], (), tuple(marked)))
     return articles
@@ -118,7 +139,7 @@ def _cdr_abstract(document: Node) -> Article:
 def _abstract(
     pmid: str, title: str, abstract: str, annotations: list[tuple[int, int, str, str]]
 ) -> Article:
-    """Both corpora count one character between title and abstract."""
+    """Offsets count one character between title and abstract."""
     text, passages = join_passages([(title, 0, "TITLE"), (abstract, len(title) + 1, "ABSTRACT")])
     shift = passages[1].start - passages[1].source_offset
     mentions = []

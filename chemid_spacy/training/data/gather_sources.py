@@ -1,22 +1,29 @@
-"""Put the chosen corpora together, for pretraining or for the last stage."""
+"""Put the chosen corpora together, for pretraining."""
 
-from collections.abc import Iterable
 from pathlib import Path
 
 from spacy.tokens import DocBin
 from spacy.vocab import Vocab
 
 SYNONYMS = "nlm-chem-syn"
-SOURCES = ("drugprot", "bc5cdr", "chemdner", SYNONYMS, "nlm-chem-train", "nlm-chem-dev")
+SOURCES = ("drugprot", "bc5cdr", "chemdner", SYNONYMS)
 
 
-def gather_sources(names: str, docs: Path, output: Path) -> None:
+def gather_sources(names: str, docs: Path, output: Path, abstracts_only: bool = False) -> None:
     """Write the comma-separated corpora NAMES, which `convert` left in DOCS, to OUTPUT.
 
-    An abstract that two corpora share keeps the labels of the first.
+    An abstract that two corpora share keeps the labels of the first. --abstracts-only leaves
+    out the copies of NLM-Chem, which would show each fold its own articles.
     """
-    paths = [source_path(name.strip(), docs) for name in names.split(",")]
-    require_sources(paths)
+    chosen = [
+        name for name in map(str.strip, names.split(",")) if not abstracts_only or name != SYNONYMS
+    ]
+    if not chosen:
+        raise SystemExit(f"The sources must name some abstracts: {', '.join(SOURCES[:-1])}")
+    paths = [source_path(name, docs) for name in chosen]
+    for path in paths:
+        if not path.exists():
+            raise SystemExit(f"{path} is missing: assets/README.md says how to supply it")
     gathered, seen = DocBin(store_user_data=True), set[str | None]()
     for path in dict.fromkeys(paths):
         ids = set()
@@ -28,12 +35,6 @@ def gather_sources(names: str, docs: Path, output: Path) -> None:
     output.parent.mkdir(parents=True, exist_ok=True)
     gathered.to_disk(output)
     print(f"{len(gathered):,} articles in {output}")
-
-
-def require_sources(paths: Iterable[Path]) -> None:
-    for path in paths:
-        if not path.exists():
-            raise SystemExit(f"{path} is missing: assets/README.md says how to supply it")
 
 
 def source_path(name: str, docs: Path) -> Path:

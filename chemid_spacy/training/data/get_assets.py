@@ -38,6 +38,11 @@ MESH_URLS = tuple(
 
 _NLM_CHEM_FILES = (corpora.NLM_CHEM_TRAIN, corpora.NLM_CHEM_TEST, corpora.NLM_CHEM_MENTIONS)
 _BC5CDR_FILES = tuple(corpora.BC5CDR.format(s) for s in ("Training", "Development", "Test"))
+_CHEMDNER_FILES = tuple(
+    corpora.CHEMDNER.format(split, table)
+    for split in corpora.CHEMDNER_SPLITS
+    for table in ("abstracts", "annotations")
+)
 _DRUGPROT_FILES = tuple(
     corpora.DRUGPROT.format(split, table)
     for split in corpora.DRUGPROT_SPLITS
@@ -50,7 +55,7 @@ def get_assets(source: str, assets: Path, sources: str = "") -> None:
 
     CHEMDNER is fetched only if it is among the pretraining `sources`.
     """
-    for folder in (*URLS, "chemdner", "bionlp", "lexicon"):
+    for folder in (*URLS, "chemdner", "bionlp", "fields", "lexicon"):
         (assets / folder).mkdir(parents=True, exist_ok=True)
     try:
         if source == PUBLISHERS:
@@ -58,7 +63,7 @@ def get_assets(source: str, assets: Path, sources: str = "") -> None:
         else:
             _copy(Path(source), _NLM_CHEM_FILES + _BC5CDR_FILES, assets)
             _extract(ZipFile(Path(source) / DRUGPROT_ARCHIVE), _DRUGPROT_FILES, assets)
-            for path in Path(source).glob(corpora.BIONLP):
+            for path in (*Path(source).glob(corpora.BIONLP), *Path(source).glob(corpora.FIELDS)):
                 shutil.copyfile(path, assets / path.relative_to(source))
         if "chemdner" in sources:
             _get_chemdner(source, assets)
@@ -113,13 +118,16 @@ def write_bioc(documents: Iterable[BioCDocument], path: Path) -> None:
 
 
 def _get_chemdner(source: str, assets: Path) -> None:
-    """It is a tar archive, despite its name."""
+    """The publisher's file is a tar archive, despite its name."""
     is_published = source == PUBLISHERS
+    if not is_published and not (Path(source) / CHEMDNER_ARCHIVE).exists():
+        _copy(Path(source), _CHEMDNER_FILES, assets)
+        return
     data = _fetch(CHEMDNER_URL) if is_published else (Path(source) / CHEMDNER_ARCHIVE).read_bytes()
     with tarfile.open(fileobj=io.BytesIO(data)) as archive:
         members = {PurePosixPath(member.name).name: member for member in archive}
         for split in corpora.CHEMDNER_SPLITS:
-            path = assets / corpora.CHEMDNER.format(split)
+            path = assets / corpora.CHEMDNER_BIOC.format(split)
             if path.stem not in members or not (file := archive.extractfile(members[path.stem])):
                 raise FileNotFoundError(f"the archive holds no {path.stem}")
             path.write_bytes(gzip.compress(file.read(), mtime=0))

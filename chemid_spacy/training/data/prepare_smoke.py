@@ -1,5 +1,6 @@
 """Set up a copy of the project that trains on the small model-labelled corpus."""
 
+import gzip
 import re
 import shutil
 from collections.abc import Iterator, Sequence
@@ -22,13 +23,11 @@ _PROJECT_FILES = (
 )
 _TOY_VARIABLES = {
     "data": "data",
-    "other_encoders": "",
     "paper_linker_epochs": 1,
     "text": "data/bc5cdr/CDR_TrainingSet.PubTator.txt",
-    **dict.fromkeys(("abstracts_steps", "teachers_steps", "students_steps"), 15),
-    **dict.fromkeys(("encoder", "paper_encoder", "paper_linker_encoder"), "encoder"),
-    **dict.fromkeys(("pretrain_steps", "teacher_steps", "finetune_steps"), 110),
-    **dict.fromkeys(("finish_steps", "ablation_steps", "paper_steps"), 3),
+    **dict.fromkeys(("pretrain_steps", "teachers_steps", "students_steps"), 6),
+    **dict.fromkeys(("other_encoders", "paper_encoder", "paper_linker_encoder"), "encoder"),
+    **dict.fromkeys(("ablation_steps", "paper_steps"), 2),
 }
 _MARKED = re.compile(r"\{([^|{}]+)\|([^|{}]+)\}")
 
@@ -49,10 +48,10 @@ def prepare_smoke(output: Path) -> None:
 
 
 def write_smoke_data(source: Path, data: Path) -> list[Article]:
-    """Deal the marked-up articles out as the three corpora, each in its publisher's format."""
+    """Deal the marked-up articles out as the four corpora, each in its publisher's format."""
     lines = (source / "articles.txt").read_text(encoding="utf-8").splitlines()
     articles = [_article(str(100 + number), line) for number, line in enumerate(lines)]
-    for folder in ("nlm-chem", "bc5cdr", "drugprot"):
+    for folder in ("nlm-chem", "bc5cdr", "drugprot", "chemdner"):
         (data / folder).mkdir(parents=True, exist_ok=True)
     for folder in ("lexicon", "mesh"):
         shutil.copytree(source / folder, data / folder, dirs_exist_ok=True)
@@ -71,7 +70,22 @@ def write_smoke_data(source: Path, data: Path) -> list[Article]:
             entities = [(a.id, "T", CHEMICAL, m.start, m.end, name) for m, name in _named(a)]
             archive.writestr(corpora.DRUGPROT.format(split, "abstracs"), f"{a.id}\t{a.text}\n")
             archive.writestr(corpora.DRUGPROT.format(split, "entities"), _table(entities))
+    for number, split in enumerate(corpora.CHEMDNER_SPLITS):
+        _write_chemdner(articles[2 * number : 2 * number + 2], split, data)
     return articles
+
+
+def _write_chemdner(articles: Sequence[Article], split: str, data: Path) -> None:
+    """Each text is the abstract, under a title of its own."""
+    tables: dict[str, list[tuple[object, ...]]] = {
+        "abstracts": [(f"9{a.id}", "A study", a.text.replace("\t", " ")) for a in articles],
+        "annotations": [
+            (f"9{a.id}", "A", m.start, m.end, n) for a in articles for m, n in _named(a)
+        ],
+    }
+    for name, rows in tables.items():
+        packed = gzip.compress(_table(rows).encode(), mtime=0)
+        (data / corpora.CHEMDNER.format(split, name)).write_bytes(packed)
 
 
 def _article(article_id: str, line: str) -> Article:

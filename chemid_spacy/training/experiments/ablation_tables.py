@@ -1,7 +1,6 @@
 """Compare the ablation runs: sources, ensembles and encoders."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 from pathlib import Path
 
 from chemid_spacy.evaluation.bootstrap import f1, percent, recall
@@ -28,18 +27,18 @@ def ablation_tables(
     yield _comparison(
         "Sources and ensembles (Table 7)",
         f"Short schedules: {standard.steps} steps on NLM-Chem, after as many on the source. "
-        "No pooling, and no vote unless it is named. The last rows are the workflow's own stages, "
+        "No judge, and no vote unless it is named. The last rows are the workflow's own stages, "
         "on their full schedules.",
         singles | _ensembles(runs) | {name: each.counts() for name, each in longer.items()},
     )
     yield _transfer(runs, seen, folder)
     yield _comparison(
         "Encoders (Table 6)",
-        f"Each trained as the standard tagger is: {standard.steps} steps, at the same rate.",
+        f"Each trained as the standard tagger is: {standard.steps} steps.",
         {
-            run.encoder: tagging.counts()
+            run.encoder + ("" if run.reads_features else ", with no features"): tagging.counts()
             for run, tagging in runs.items()
-            if replace(run, encoder=standard.encoder) == standard
+            if not run.seed and not run.source
         },
     )
 

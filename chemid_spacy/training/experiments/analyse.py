@@ -1,24 +1,21 @@
 """Repeat the analyses of Kim et al. 2022 on the dev articles."""
 
 from pathlib import Path
-from typing import cast
 
-import spacy
 from tqdm import tqdm
 
 from chemid_spacy.evaluation.novelty import Seen
 from chemid_spacy.evaluation.predictions import PAPER_THRESHOLD, Tagging
-from chemid_spacy.pipes.chem_ner import ChemNer
 from chemid_spacy.pipes.hybrid_linker import HybridLinker
 from chemid_spacy.training.data import corpora
 from chemid_spacy.training.data.gather_sources import source_path
 from chemid_spacy.training.experiments.ablation_tables import ablation_tables
 from chemid_spacy.training.experiments.full_text_tables import full_text_tables
 from chemid_spacy.training.experiments.linking_tables import headline_table, linking_tables
-from chemid_spacy.training.experiments.runs import load_tagger, read_runs
+from chemid_spacy.training.experiments.runs import PIPELINE, read_runs
 from chemid_spacy.training.linker.link_corpus import read_link_corpus
 from chemid_spacy.training.linker.train_linker import without_fold
-from chemid_spacy.training.tagger.export import quantise
+from chemid_spacy.training.tagger.folds import load_tagger, read_judge
 
 _OPENING = """# The paper's analyses
 
@@ -30,21 +27,30 @@ is one training run, so the intervals leave out the variation between runs."""
 
 
 def analyse(
-    assets: Path, docs: Path, ablations: Path, linker: Path, output: Path, stages: list[Path]
+    assets: Path,
+    docs: Path,
+    ablations: Path,
+    linker: Path,
+    output: Path,
+    stages: list[Path],
+    judges: str = "",
+    gpu: int = -1,
 ) -> None:
     """Write tables and plots to the folder OUTPUT.
 
-    STAGES are pipelines that `spacy train` saved. The last one's tagger is analysed in full.
+    STAGES are pipelines that `spacy train` saved, without the dev articles. The last one's tagger
+    is analysed in full, with its judge from the folder --judges if it has one.
     """
     runs, nlm_chem = read_runs(ablations), corpora.read_nlm_chem(assets)
     dev = nlm_chem.dev
     output.mkdir(parents=True, exist_ok=True)
-    taggers = {f"the {stage.parent.name} stage": _int8_tagger(stage) for stage in stages}
+    taggers = {f"the {stage.parts[1]} stage": load_tagger(stage, gpu) for stage in stages}
     longer = {name: Tagging.by(tagger, dev) for name, tagger in taggers.items()}
     last = list(taggers)[-1]
+    taggers[last].judge = read_judge(Path(judges), corpora.DEV_FOLD) if judges else None
     pooled = Tagging.by(taggers[last], dev, pooling=True)
     short = {
-        run: Tagging.by(load_tagger(ablations, run), dev)
+        run: Tagging.by(load_tagger(ablations / run.name / PIPELINE, gpu), dev)
         for run in tqdm(runs, "Tagging", unit="run")
     }
     seen = {"": Seen.of(nlm_chem.train)} | {
@@ -60,13 +66,7 @@ def analyse(
         *ablation_tables(short, longer, seen, output),
         *linking_tables(dev, held_out, component.threshold),
     ]
-    opening = _OPENING.format(dev=len(dev), stage=stages[-1].parent.name)
+    opening = _OPENING.format(dev=len(dev), stage=stages[-1].parts[1])
     page = "\n\n".join([opening, *(table.as_markdown() for table in tables)])
     (output / "README.md").write_text(page + "\n", encoding="utf-8")
     print(f"{len(tables)} tables in {output / 'README.md'}")
-
-
-def _int8_tagger(stage: Path) -> ChemNer:
-    tagger = cast(ChemNer, spacy.load(stage).get_pipe("chem_ner"))
-    quantise(tagger)
-    return tagger

@@ -10,6 +10,9 @@ from chemid_spacy.pipes.lexicons import describe_lexicon, linker_of
 def assemble_paper(trained: Path, linker: Path, output: Path) -> None:
     """Write the pipeline TRAINED to OUTPUT, with the hybrid_linker in the folder LINKER."""
     nlp = spacy.load(trained)
+    nlp.add_pipe("chem_sentencizer", first=True)
+    nlp.add_pipe("doc_majority_vote")
+    nlp.add_pipe("subtoken_chem")
     # The CUI-less class alone decides on NIL.
     nlp.add_pipe("hybrid_linker", config={"threshold": 0.0})
     linker_of(nlp).from_disk(linker)

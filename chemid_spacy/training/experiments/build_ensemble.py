@@ -6,7 +6,7 @@ from typing import cast
 import spacy
 
 from chemid_spacy.pipes.ensemble import Ensemble
-from chemid_spacy.training.experiments.runs import Members, ensemble_members, load_tagger, read_runs
+from chemid_spacy.training.experiments.runs import PIPELINE, Members, ensemble_members, read_runs
 
 
 def build_ensemble(pipeline: Path, ablations: Path, members: Members, output: Path) -> None:
@@ -17,6 +17,7 @@ def build_ensemble(pipeline: Path, ablations: Path, members: Members, output: Pa
     # These taggers have no judge, so the vote has the paper's settings.
     nlp.replace_pipe("doc_majority_vote", "doc_majority_vote")
     runs = ensemble_members(read_runs(ablations), members)
-    ensemble.members = [load_tagger(ablations, run) for run in runs]
+    for run in runs:
+        ensemble.add_member(ablations / run.name / PIPELINE)
     nlp.to_disk(output)
     print(f"{len(runs)} taggers vote in {output}")

@@ -14,7 +14,7 @@ from chemid_spacy.evaluation.scorer import Counts, by_article
 from chemid_spacy.training.experiments.plots import plot_sweep
 from chemid_spacy.training.experiments.tables import Table, difference, error_table, value
 
-_STANDARD, _POOLED = "standard", "pooling and vote"
+_STANDARD, _POOLED = "standard", "judge and vote"
 _STATISTICS = (precision, recall, f1, recall, recall, recall)
 
 Systems = Mapping[str, Sequence[Article]]
@@ -29,10 +29,10 @@ def full_text_tables(plain: Tagging, pooled: Tagging, seen: Seen, folder: Path) 
     }
     yield from _by_part(gold, systems, seen)
     yield _inconsistency({"gold labels": gold, **systems})
-    yield _sweep({"without pooling": plain, "with pooling": pooled}, folder)
+    yield _sweep({"without the judge": plain, "with the judge": pooled}, folder)
     pairs = zip(gold, systems[_POOLED], strict=True)
     errors = (error for pair in pairs for error in tagging_errors(*pair))
-    yield error_table("Tagging errors", "With pooling and the vote.", errors)
+    yield error_table("Tagging errors", "With the judge and the vote.", errors)
 
 
 def _by_part(gold: Sequence[Article], systems: Systems, seen: Seen) -> Iterator[Table]:

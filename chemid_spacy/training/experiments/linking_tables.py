@@ -30,7 +30,7 @@ def headline_table(
     ]
     return Table(
         "End to end",
-        "With pooling and the vote. Macro F1 is the mean of the articles' own F1.",
+        "With the judge and the vote. Macro F1 is the mean of the articles' own F1.",
         ["", "Precision", "Recall", "F1", "Macro F1"],
         rows,
     )

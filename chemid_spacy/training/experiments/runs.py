@@ -4,14 +4,10 @@ import re
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from pathlib import Path
-from typing import cast
 
-import spacy
 import srsly
 
-from chemid_spacy.pipes.chem_ner import ChemNer
-
-RUN_FILE, INDEX_FILE = "run.json", "runs.json"
+RUN_FILE, INDEX_FILE, PIPELINE = "run.json", "runs.json", "pipeline"
 
 
 @dataclass(frozen=True)
@@ -23,8 +19,7 @@ class Run:
     seed: int = 0
     source: str = ""
     reads_features: bool = True
-    window: int = 128
-    stride: int = 96
+    stage: str = ""
 
     @property
     def name(self) -> str:
@@ -62,9 +57,3 @@ def ensemble_members(runs: list[Run], members: Members) -> list[Run]:
     if members == Members.BOTH:
         return alike
     return [run for run in alike if bool(run.source) == (members == Members.TRANSFER_ONLY)]
-
-
-def load_tagger(ablations: Path, run: Run) -> ChemNer:
-    settings = {"window": run.window, "stride": run.stride}
-    tagger = cast(ChemNer, spacy.blank("en").add_pipe("chem_ner", config=settings))
-    return tagger.from_disk(ablations / run.name / "chem_ner")

@@ -42,7 +42,7 @@ from chemid_spacy.training.linker.trials import (
     match_precisions,
     odd_cases,
 )
-from chemid_spacy.training.recurrent.ruler import NLM_CHEM, read_predictions
+from chemid_spacy.training.tagger.panel import NLM_CHEM, read_predictions
 
 _THRESHOLDS = (0.0, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95)
 

@@ -15,12 +15,15 @@ from chemid_spacy.lexicon.concepts import Lexicon
 from chemid_spacy.lexicon.gazetteer import Gazetteer
 from chemid_spacy.lexicon.knowledge import Knowledge
 from chemid_spacy.lexicon.likeness import MIN_LETTERS, N_BUCKETS, ngram_buckets
+from chemid_spacy.lexicon.medicines import Medicines
 from chemid_spacy.lexicon.mesh import MeshRecord
 from chemid_spacy.lexicon.names import Source
 from chemid_spacy.lexicon.sources import indra
 from chemid_spacy.lexicon.sources.mesh_release import read_full_mesh
 from chemid_spacy.text.spelling import fold_word, uninverted
 from chemid_spacy.text.words import word_texts
+from chemid_spacy.training.knowledge_base.medicine_names import graded_medicines
+from chemid_spacy.training.linker.side_tables import class_stems, foreign_names
 
 # A concept's category is the first of these trees that it falls under.
 _CATEGORY_TREES = (
@@ -31,19 +34,23 @@ _CATEGORY_TREES = (
 )
 _CHEBI_CATEGORY = 2 * len(_CATEGORY_TREES) + 1
 _GENE_CATEGORY = _CHEBI_CATEGORY + 1
+# The substances that MeSH lacks come after the linker's sources of names.
+_SUBSTANCE_CATEGORY = _GENE_CATEGORY + 1 + Source.WORD - Source.PUBCHEM
 
 Name = tuple[str, int, int]
 
 
-def build_knowledge(tables: Path, output: Path, lexicon: Path | None = None) -> None:
-    """Write the tagger's knowledge of names to OUTPUT, with those of the linker's --lexicon."""
+def build_knowledge(tables: Path, lexicon: Path, output: Path) -> None:
+    """Write the tagger's knowledge of names to OUTPUT, from TABLES and the linker's LEXICON."""
     mesh = read_full_mesh(tables)
     listed = list(tqdm(_names(mesh, tables), desc="Reading names", unit=" names", mininterval=2))
-    names = [*listed, *(_linker_names(mesh, Lexicon.from_folder(lexicon)) if lexicon else ())]
+    concepts = Lexicon.from_folder(lexicon)
+    names = [*listed, *_linker_names(mesh, concepts)]
     knowledge = Knowledge(
         Gazetteer.build((name for name in names if not _is_symbol(name[0])), case_sensitive=False),
         Gazetteer.build((name for name in names if _is_symbol(name[0])), case_sensitive=True),
         _fit_likeness(listed),
+        Medicines.of(graded_medicines(concepts, foreign_names(tables, ()), class_stems(concepts))),
     )
     output.parent.mkdir(parents=True, exist_ok=True)
     output.write_bytes(knowledge.to_bytes())
@@ -71,6 +78,8 @@ def _linker_names(mesh: list[MeshRecord], lexicon: Lexicon) -> Iterator[Name]:
     for text, kb_id, _, source in map(lexicon.names.sourced, range(len(lexicon.names.texts))):
         if Source.PUBCHEM <= source < Source.WORD and kb_id in chemicals:
             yield text, gazetteer.CHEBI_NAME, _GENE_CATEGORY + 1 + source - Source.PUBCHEM
+    for name, _ in lexicon.substances:
+        yield name, gazetteer.CHEBI_NAME, _SUBSTANCE_CATEGORY
 
 
 def _kind(record: MeshRecord) -> int:

@@ -1,39 +1,40 @@
-"""Turn the trained tagger into the graph that ships, and back."""
+"""Make the tagger that ships: the mean of the folds' networks, as a graph, with its judge."""
 
+from collections.abc import Sequence
 from pathlib import Path
-from typing import cast
 
-import spacy
+import torch
 
 from chemid_spacy.pipes.chem_ner import ChemNer
-from chemid_spacy.tagging.dequantise import torch_network
-from chemid_spacy.tagging.int8_graph import OWN, int8_graph
-from chemid_spacy.tagging.onnx_network import onnx_network
-from chemid_spacy.tagging.recurrent_graph import recurrent_graph
-from chemid_spacy.tagging.recurrent_network import RecurrentNetwork
+from chemid_spacy.tagging.networks.graph import graph_of
+from chemid_spacy.tagging.networks.onnx_network import onnx_network
+from chemid_spacy.training.tagger.folds import FOLDS, WHOLE, fold_pipeline, load_tagger, read_judge
 
 
-def export(trained: Path, output: Path) -> None:
-    """Write the chem_ner of the pipeline TRAINED to OUTPUT, quantised for ONNX Runtime."""
-    tagger = cast(ChemNer, spacy.load(trained).get_pipe("chem_ner"))
-    quantise(tagger)
+def export(stage: Path, judges: Path, output: Path) -> None:
+    """Write STAGE's taggers to OUTPUT as one chem_ner, with the judge of all folds in JUDGES."""
+    tagger = mean_tagger(stage)
+    tagger.judge = read_judge(judges, WHOLE)
+    to_graph(tagger)
     tagger.to_disk(output)
-    print(f"The int8 tagger takes {(output / 'model').stat().st_size / 1e6:.1f} MB")
+    print(f"The network takes {(output / 'model').stat().st_size / 1e6:.1f} MB")
 
 
-def quantise(tagger: ChemNer, dither: bool = False) -> None:
-    """Replace the tagger's torch network with its graph."""
-    network = tagger.model
-    if isinstance(network, RecurrentNetwork):
-        graph = recurrent_graph([member.weights() for member in network.members])
-    else:
-        tensors = network.encoder.state_dict() | network.tagger_layers.state_dict(prefix=OWN)
-        weights = {name: tensor.cpu().numpy() for name, tensor in tensors.items()}
-        graph = int8_graph(weights, network.encoder.config, dither)
+def mean_tagger(stage: Path, gpu: int = -1) -> ChemNer:
+    """Each article taught four of the five networks, so their mean has learned from them all."""
+    return averaged([load_tagger(fold_pipeline(stage, fold), gpu) for fold in FOLDS])
+
+
+@torch.no_grad()
+def averaged(taggers: Sequence[ChemNer]) -> ChemNer:
+    """The first, with the mean of all their weights. They must share their pretraining."""
+    for alike in zip(*(tagger.model.module.parameters() for tagger in taggers), strict=True):
+        alike[0].copy_(torch.stack(alike).mean(dim=0))
+    return taggers[0]
+
+
+def to_graph(tagger: ChemNer) -> None:
+    """Replace the tagger's torch network with its ONNX graph."""
+    graph = graph_of(tagger.model.module)
     tagger.model = onnx_network(threads=0)
     tagger.model.shims[0].from_bytes(graph)
-
-
-def dequantise(tagger: ChemNer, device: str = "cpu") -> None:
-    """Replace the tagger's graph with a torch network that can be trained."""
-    tagger.model = torch_network(tagger.model.shims[0].to_bytes(), device)

@@ -1,9 +1,10 @@
-"""Corpus readers for `spacy train`."""
+"""The corpus reader for `spacy train`."""
 
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import cast
 
+import joblib
 import numpy as np
 from spacy.language import Language
 from spacy.tokens import Doc, DocBin
@@ -12,65 +13,85 @@ from spacy.util import registry
 from spacy.vocab import Vocab
 
 from chemid_spacy.pipes.chem_ner import WINDOW_KEY, ChemNer
-from chemid_spacy.tagging.bio import iob_tags
-from chemid_spacy.tagging.features import Rows
-from chemid_spacy.tagging.windows import cut_tagged
-from chemid_spacy.training.tagger.augment import drop_lexicon_features, scramble_short_forms
+from chemid_spacy.pipes.gold import FOLD, lesson_of
+from chemid_spacy.tagging.heads import CHEMICAL_TAGS
+from chemid_spacy.tagging.inputs.words import WordEncoder
+from chemid_spacy.tagging.lessons import Lesson
+from chemid_spacy.training.tagger.augment import hide_evidence
 
 Reader = Callable[[Language], Iterator[Example]]
+WIDTH = 64
+# A window is plain if no word in it is a chemical with more than this probability.
+_PLAIN, _PLAIN_SKIPPED = 0.1, 0.5
 
 
 @registry.readers("chemid.Windows.v1")
 def create_window_reader(
     path: str,
     seed: int = 0,
-    lexicon_dropout: float = 0.0,
-    scrambling: float = 0.0,
     mixed_in: list[str] | None = None,
     mixed_shares: list[float] | None = None,
+    width: int = WIDTH,
+    held_out_fold: int | None = None,
+    cache: str | None = None,
 ) -> Reader:
-    """`mixed_in` names other corpora, and `mixed_shares` their shares of the windows."""
+    """`mixed_in` names other DocBins, and `mixed_shares` their shares of the windows.
+
+    `cache` is a folder that keeps each corpus's features for the next stage.
+    """
     paths, shares = [path, *(mixed_in or ())], [1 - sum(mixed_shares or ()), *(mixed_shares or ())]
     if len(paths) != len(shares) or min(shares) < 0:
         raise ValueError("chemid.Windows.v1: give a share for each of mixed_in, in all 1 at most")
 
     def read(nlp: Language) -> Iterator[Example]:
-        tagger = cast(ChemNer, nlp.get_pipe("chem_ner"))
-        settings = (tagger.window - 2, seed, lexicon_dropout, scrambling)
-        streams = [shuffled_windows(_tagged(Path(each), tagger), *settings) for each in paths]
-        random = np.random.default_rng(seed)
-        while True:
-            yield _example(next(streams[random.choice(len(streams), p=shares)]), tagger, nlp.vocab)
+        encoder = cast(ChemNer, nlp.get_pipe("chem_ner")).encoder
+        corpora = [read_lessons(Path(each), encoder, held_out_fold, cache) for each in paths]
+        for window in mixed_windows(zip(corpora, shares, strict=True), width, seed):
+            # The lesson holds what the whole article says of its words, which a Doc's text cannot.
+            yield Example(
+                Doc(nlp.vocab, ["-"]), Doc(nlp.vocab, ["-"], user_data={WINDOW_KEY: window})
+            )
 
     return read
 
 
-def _example(window: Rows, tagger: ChemNer, vocab: Vocab) -> Example:
-    """A window's words and entities. Its rows go along, as they hold what its article says."""
-    words, firsts = tagger.encoder.spell(window)
-    tags = iob_tags(window[firsts, -1].tolist(), tagger.labels)
-    gold = Doc(vocab, words=words, ents=tags, user_data={WINDOW_KEY: window})
-    return Example(Doc(vocab, words=words), gold)
+def read_lessons(
+    path: Path, encoder: WordEncoder, held_out_fold: int | None = None, cache: str | None = None
+) -> list[Lesson]:
+    encode = joblib.Memory(cache, verbose=0).cache(_encoded, ignore=["encoder"])
+    tables = joblib.hash(encoder.to_files()) if cache else ""
+    encoded = encode(path.read_bytes(), encoder, tables)
+    return [lesson for fold, lesson in encoded if fold is None or fold != held_out_fold]
 
 
-def _tagged(path: Path, tagger: ChemNer) -> Iterator[Rows]:
-    """Features are worked out on whole articles, so a window knows what was defined outside it."""
-    for doc in DocBin().from_disk(path).get_docs(Vocab()):
-        yield tagger.gold_rows(doc)
+def _encoded(docs: bytes, encoder: WordEncoder, tables: str) -> list[tuple[int | None, Lesson]]:
+    """`tables` tells the cache one encoder from another."""
+    gold = DocBin(store_user_data=True).from_bytes(docs).get_docs(Vocab())
+    return [(doc.user_data.get(FOLD), lesson_of(doc, encoder)) for doc in gold]
 
 
-def shuffled_windows(
-    tagged: Iterable[Rows],
-    width: int,
-    seed: int,
-    lexicon_dropout: float = 0.0,
-    scrambling: float = 0.0,
-) -> Iterator[Rows]:
-    """An endless stream of windows, cut afresh each epoch."""
-    articles, random = list(tagged), np.random.default_rng(seed)
+def mixed_windows(
+    corpora: Iterable[tuple[list[Lesson], float]], width: int, seed: int
+) -> Iterator[Lesson]:
+    """Without end. Each corpus comes with its share, which an empty one gives up."""
+    random = np.random.default_rng(seed)
+    filled = [(each, share) for each, share in corpora if any(len(one.inputs) for one in each)]
+    if not filled:
+        raise ValueError("there is no text to train on")
+    streams = [_windows(lessons, width, random) for lessons, _ in filled]
+    edges = np.cumsum([share for _, share in filled])
     while True:
-        rows = np.concatenate([articles[i] for i in random.permutation(len(articles))])
-        drop_lexicon_features(rows, lexicon_dropout, random)
-        if scrambling:
-            scramble_short_forms(rows, scrambling, random)
-        yield from random.permutation(cut_tagged(rows, width, int(random.integers(width))))
+        yield next(streams[edges.searchsorted(edges[-1] * random.random())])
+
+
+def _windows(lessons: list[Lesson], width: int, random: np.random.Generator) -> Iterator[Lesson]:
+    """Cut afresh each epoch."""
+    while True:
+        whole = Lesson.joined(lessons[n] for n in random.permutation(len(lessons)))
+        hide_evidence(whole.inputs, random)
+        starts = np.arange(0, len(whole.inputs), width) + random.integers(width)
+        for start in random.permutation(starts):
+            window = whole.window(start, width)
+            is_plain = window.targets[..., CHEMICAL_TAGS].max() <= _PLAIN
+            if not is_plain or random.random() > _PLAIN_SKIPPED:
+                yield window

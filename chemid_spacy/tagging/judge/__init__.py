@@ -1,0 +1,1 @@
+"""From the network's probabilities to mentions: candidates, evidence and the decision."""

@@ -1,0 +1,120 @@
+"""The spans that a grammar or the lexicon speaks for, with the log-odds that this adds."""
+
+import re
+from collections.abc import Iterator
+from itertools import compress
+
+import numpy as np
+
+from chemid_spacy.chemistry.formulas import Formula
+from chemid_spacy.chemistry.look_alikes import is_beside, is_metal_lead
+from chemid_spacy.chemistry.phrases import is_systematic
+from chemid_spacy.lexicon.medicines import AMBIGUOUS, BRAND, CODE, GENERIC, STEM
+from chemid_spacy.tagging.inputs import columns, features
+from chemid_spacy.tagging.inputs.features import FIRST, LAST, SINGLE, Rows
+from chemid_spacy.tagging.inputs.retyping import Retyping
+from chemid_spacy.tagging.inputs.windows import Floats
+from chemid_spacy.tagging.judge.candidates import Candidates
+from chemid_spacy.text.words import GLUED, Words, word_texts
+
+Place = tuple[int, int]
+# No opinion of the judge's outweighs the first. It can refuse the others.
+CERTAIN, STRONG, WEAK = 9.0, 4.0, 2.0
+_BY_GRADE = {AMBIGUOUS: 0.0, CODE: WEAK, BRAND: WEAK, GENERIC: WEAK, STEM: CERTAIN}
+_LIKELY = 0.3
+_PSEUDOHALIDES = ("SCN-", "OCN-", "CN-", "OCl-", "ClO-")
+_PART_OF_PROTEIN = re.compile(
+    r"\S{0,24}[\s‐-]+(?:\w+[ -])?(?:ATPase|exchanger|\w*transporter|\w*porter|channel|pump|synth)"
+)
+_LEAD = re.compile(r"[Ll]ead(?<![^\W_].{4})(?![^\W_])")
+# @ stands for the name.
+_DOSED = re.compile(r"@ ?[®™]|@,? \(?\d[\d.]* ?(?:mg|[µμ]g|mcg)\b|\d ?mg(?: of)? @")
+
+
+def proposals(view: Retyping, rows: Rows) -> dict[Place, float]:
+    """Each is for one place alone. Of two for the same span, the stronger counts."""
+    text = view.analysis.text
+    leads = (word.span() for word in _LEAD.finditer(text))
+    found = [
+        *_formulas(view),
+        *_solids(view),
+        *_medicines(view.analysis.words, rows),
+        *((place, CERTAIN) for place in leads if is_metal_lead(text, *place)),
+    ]
+    return dict(sorted(found, key=lambda each: each[1]))
+
+
+def systematic_names(candidates: Candidates) -> dict[Place, float]:
+    """The judge has seen few long names, and would drop one whole for a doubt about its edges."""
+    tagged = compress(zip(candidates.places, candidates.names, strict=True), candidates.are_tagged)
+    return {place: STRONG for place, name in tagged if is_systematic(name)}
+
+
+def listed_names(words: Words, rows: Rows, chances: Floats) -> Iterator[Place]:
+    """The lexicon's names among words that the network takes for chemicals, however it parts them.
+
+    They gain nothing, but the judge can choose them when it refuses a span that joins several.
+    """
+    places = rows[:, columns.FIRST_WORD_FEATURE + features.CHEMICAL_NAME] - 1
+    firsts = np.flatnonzero((places == SINGLE) | (places == FIRST))
+    lasts = np.flatnonzero((places == SINGLE) | (places == LAST))
+    are_likely = np.minimum(chances[firsts], chances[lasts]) > _LIKELY
+    for first, last in zip(firsts[are_likely].tolist(), lasts[are_likely].tolist(), strict=True):
+        if words.gaps[first] != GLUED and not (last + 1 < len(words) and _goes_on(words, last + 1)):
+            yield words.starts.item(first), words.ends.item(last)
+
+
+def _goes_on(words: Words, word: int) -> bool:
+    return words.gaps[word] == GLUED and words.texts[word] not in ".,;:)"
+
+
+def _formulas(view: Retyping) -> Iterator[tuple[Place, float]]:
+    text = view.analysis.text
+    defined = {definition.short for definition in view.analysis.definitions}
+    for start, end, formula in view.formulas:
+        if formula.is_certain and _is_unmistakable(formula) and text[start:end] not in defined:
+            if not _PART_OF_PROTEIN.match(text, end):
+                yield (start, end), CERTAIN
+
+
+def _is_unmistakable(formula: Formula) -> bool:
+    """A salt or oxide with a two-letter symbol, or an oxoanion. No gene or code looks like one."""
+    has_count = any(count > 1 for _, count in formula.atoms)
+    if formula.charge:
+        is_oxoanion = formula.atoms[-1][0] == "O" and has_count
+        return formula.charge < 0 and (is_oxoanion or formula.anhydrous in _PSEUDOHALIDES)
+    ends_in_anion = bool({"O", "Cl", "Br", "F"} & {symbol for symbol, _ in formula.atoms[-2:]})
+    return has_count and ends_in_anion and not formula.body.isupper()
+
+
+def _solids(view: Retyping) -> Iterator[tuple[Place, float]]:
+    """Formulas such as `LiMn1.5Ni0.5O4`, and the short forms that the article gives them."""
+    words = view.analysis.words
+    solids = {end: start for start, end, is_solid in view.element_runs if is_solid}
+    yield from (((start, end), CERTAIN) for end, start in solids.items())
+    shorts = (each.short for each in view.analysis.definitions if each.long_end in solids)
+    for first, phrase in words.find(tuple(word_texts(short)) for short in shorts):
+        if place := _whole(words, first, first + len(phrase)):
+            yield place, STRONG
+
+
+def _medicines(words: Words, rows: Rows) -> Iterator[tuple[Place, float]]:
+    """The rows of a tagger in format 1 have no such column."""
+    if rows.shape[1] <= columns.MEDICINE or not len(rows):
+        return
+    grades = rows[:, columns.MEDICINE]
+    # A name goes on over a hyphen, or from a code's letters to its digits.
+    goes_on = (words.gaps == GLUED) | words.mapped(str.isdigit, bool)
+    goes_on &= np.diff(grades, prepend=-1) == 0
+    starts = np.flatnonzero(~goes_on)
+    ends = np.append(starts[1:], len(words))
+    for first, end in np.column_stack([starts, ends])[grades[starts] > 0].tolist():
+        if place := _whole(words, first, end):
+            is_dosed = is_beside(_DOSED, words.text, *place)
+            if weight := _BY_GRADE[grades.item(first)] + STRONG * is_dosed:
+                yield place, weight
+
+
+def _whole(words: Words, first: int, end: int) -> Place | None:
+    place = words.starts.item(first), words.ends.item(end - 1)
+    return None if any(map(words.is_mid_word, place)) else place

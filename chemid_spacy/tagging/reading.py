@@ -1,0 +1,64 @@
+"""From the network's probabilities to the mentions of a text."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from chemid_spacy.tagging.bio import OUTSIDE, TaggedSpan, decode
+from chemid_spacy.tagging.heads import NLM_CHEM, chemical_tags
+from chemid_spacy.tagging.inputs.features import Rows
+from chemid_spacy.tagging.inputs.retyping import Retyping
+from chemid_spacy.tagging.inputs.windows import Floats
+from chemid_spacy.tagging.judge.decision import ACCEPTED, accepted, weighed
+from chemid_spacy.tagging.judge.edges import widened
+from chemid_spacy.tagging.judge.model import Case, Judge
+from chemid_spacy.tagging.judge.proposals import Place, listed_names, proposals, systematic_names
+from chemid_spacy.tagging.repair import repaired
+from chemid_spacy.tagging.stored.pooling import pooled
+
+# The network's own spans are its likeliest reading, so only an objection removes one.
+_UNOPPOSED = 0.1
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A retyped text, each word's row, and its probabilities by head and tag."""
+
+    view: Retyping
+    rows: Rows
+    probabilities: Floats
+
+    @cached_property
+    def proposals(self) -> dict[Place, float]:
+        return proposals(self.view, self.rows)
+
+    @cached_property
+    def case(self) -> Case:
+        analysis, chances = self.view.analysis, 1 - chemical_tags(self.probabilities)[:, OUTSIDE]
+        proposed = [*self.proposals, *listed_names(analysis.words, self.rows, chances)]
+        return Case.of(analysis, self.rows, self.probabilities, proposed)
+
+    def judged(self, judge: Judge) -> list[TaggedSpan]:
+        """Every candidate with its chance, in the retyped text."""
+        weights = systematic_names(self.case.candidates) | self.proposals
+        return weighed(self.view.analysis.text, judge.rated(self.case), weights)
+
+    def spans(self, judge: Judge | None, pooling: bool = True) -> list[TaggedSpan]:
+        """The mentions, in the text as it was typed. Without `pooling` no judge is asked."""
+        if not len(self.view.analysis.words):
+            return []
+        if pooling and judge:
+            return self._mentions(self.judged(judge), ACCEPTED)
+        return self.by_head(NLM_CHEM, pooling)
+
+    def by_head(self, head: int, pooling: bool = False) -> list[TaggedSpan]:
+        """The mentions by one head of the network, with no judge."""
+        analysis, has_heads = self.view.analysis, self.probabilities.ndim == 3
+        tags = chemical_tags(self.probabilities, head) if has_heads else self.probabilities
+        spans = repaired(analysis.text, decode(analysis.words, tags))
+        if pooling and not has_heads:
+            spans = pooled(analysis.words, tags, spans, analysis.definitions)
+        return self._mentions(weighed(analysis.text, spans, self.proposals), _UNOPPOSED)
+
+    def _mentions(self, spans: list[TaggedSpan], least: float) -> list[TaggedSpan]:
+        chosen = accepted(self.view.analysis.text, spans, least)
+        return list(self.view.placed(widened(self.view, chosen)))

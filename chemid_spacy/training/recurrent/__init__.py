@@ -1,1 +1,0 @@
-"""Train the shipped tagger: its word vectors, its network and its judge."""
