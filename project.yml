@@ -16,11 +16,10 @@ vars:
   # Unlabelled articles, in any form that `chemid tag` reads. Both components learn from them.
   text: ""
   # The tagger's stages, in batches of 32 windows.
-  pretrain_steps: 5000
-  teachers_steps: 600
-  students_steps: 1400
-  # How many words of `text`, and of the abstracts, each of the five teachers labels.
-  labelled_words: 600000
+  pretrain_steps: 7000
+  finetune_steps: 700
+  quick_pretrain_steps: 1500
+  quick_finetune_steps: 400
   # Settings to lay over configs/tagger.cfg in the ablations, such as configs/stages/paper.yml.
   ablation_stage: ""
   ablation_steps: 400
@@ -28,8 +27,8 @@ vars:
   # fine-tune-only, transfer-only or both.
   members: both
   # The taggers that `analyse` adds to its tables. It analyses the last in full, with its judge.
-  stages: training/teachers/2/model-last
-  judges: training/teacher-judges
+  stages: training/quick/finetune/2/model-last
+  judges: training/quick/judges
   paper_encoder: microsoft/BiomedNLP-BiomedBERT-base-uncased-abstract-fulltext
   paper_linker_encoder: cambridgeltl/SapBERT-from-PubMedBERT-fulltext
   paper_steps: 3000
@@ -49,17 +48,14 @@ workflows:
     - replace-names
     - words
     - pretrain
-    - teachers
-    - judge-teachers
-    - label-text
-    - students
+    - finetune
     - judge
     - export
     - linker
     - assemble
     - evaluate
     - wheel
-  # Stops at the teachers, and leaves en_chemid/ and benchmarks/results/ alone.
+  # The same on a short schedule. It leaves en_chemid/ and benchmarks/results/ alone.
   quick:
     - get-assets
     - lexicon
@@ -68,15 +64,15 @@ workflows:
     - sources
     - replace-names
     - words
-    - pretrain
-    - teachers
-    - judge-teachers
+    - pretrain-quick
+    - finetune-quick
+    - judge-quick
     - export-quick
     - linker-quick
     - assemble-quick
     - evaluate-quick
   # These go on from `all` or `quick`.
-  experiments: [ablate, ensemble, analyse]
+  experiments: [pretrain-quick, finetune-quick, judge-quick, ablate, ensemble, analyse]
   paper:
     - get-assets
     - lexicon
@@ -157,60 +153,32 @@ commands:
     deps: [configs/tagger.cfg, configs/stages/pretrain.yml, corpus/abstracts.spacy, corpus/words]
     outputs: [training/pretrain]
 
-  - name: teachers
+  - name: finetune
     help: Go on with NLM-Chem, once without each of five folds.
     script:
       - >-
-        python -m chemid_spacy.training train_tagger training/teachers configs/tagger.cfg
-        configs/stages/teachers.yml --folds
-        --encoder "${vars.encoder}" --steps ${vars.teachers_steps} --gpu ${vars.gpu}
-    deps: [configs/stages/teachers.yml, corpus/docs, corpus/nlm-chem-syn.spacy, training/pretrain]
-    outputs: [training/teachers]
-
-  - name: judge-teachers
-    help: Train their judges on the out-of-fold predictions, and score them on the panel.
-    script:
-      - >-
-        python -m chemid_spacy.training train_judge training/teachers assets corpus/docs
-        training/teacher-judges training/teachers-results --gpu ${vars.gpu}
-    deps: [assets/bionlp, assets/fields, corpus/docs, training/teachers]
-    outputs: [training/teacher-judges, training/teachers-results]
-
-  - name: label-text
-    help: Let each fold's teacher label a part of `text` and of the abstracts.
-    script:
-      - >-
-        python -m chemid_spacy.training label_text training/teachers training/teacher-judges
-        corpus/abstracts.spacy corpus/labelled "--text=${vars.text}"
-        --words ${vars.labelled_words} --gpu ${vars.gpu}
-    deps: [training/teachers, training/teacher-judges]
-    outputs: [corpus/labelled]
-
-  - name: students
-    help: Train the five networks further, with that model-labelled text mixed in.
-    script:
-      - >-
-        python -m chemid_spacy.training train_tagger training/students configs/tagger.cfg
-        configs/stages/students.yml --folds
-        --encoder "${vars.encoder}" --steps ${vars.students_steps} --gpu ${vars.gpu}
-    deps: [configs/stages/students.yml, corpus/labelled, training/teachers]
-    outputs: [training/students]
+        python -m chemid_spacy.training train_tagger training/finetune configs/tagger.cfg
+        configs/stages/finetune.yml --start training/pretrain --folds
+        --encoder "${vars.encoder}" --steps ${vars.finetune_steps} --gpu ${vars.gpu}
+    deps: [configs/stages/finetune.yml, corpus/docs, corpus/nlm-chem-syn.spacy, training/pretrain]
+    outputs: [training/finetune]
 
   - name: judge
-    help: Train the students' judges, and score them on the panel against the teachers.
+    help: Train the judges on the out-of-fold predictions, and score the taggers on the panel.
     script:
       - >-
-        python -m chemid_spacy.training train_judge training/students assets corpus/docs
+        python -m chemid_spacy.training train_judge training/finetune assets corpus/docs
         training/judges benchmarks/results/tagger --gpu ${vars.gpu}
-        --baseline training/teachers-results/out-of-fold.jsonl
-    deps: [assets/bionlp, assets/fields, corpus/docs, training/students, training/teachers-results]
+    deps: [assets/bionlp, assets/fields, corpus/docs, training/finetune]
     outputs: [training/judges, benchmarks/results/tagger]
 
   - name: export
-    help: Average the five students, and write the result as an ONNX graph with its judge.
+    help: Average the five networks, and write the result as an ONNX graph with its judge.
     script:
-      - python -m chemid_spacy.training export training/students training/judges training/chem_ner
-    deps: [training/judges, training/students]
+      - >-
+        python -m chemid_spacy.training export training/finetune training/judges
+        training/chem_ner
+    deps: [training/finetune, training/judges]
     outputs: [training/chem_ner]
 
   - name: linker
@@ -248,32 +216,61 @@ commands:
       - python -m build --wheel
     no_skip: true
 
-  - name: export-quick
-    help: As `export`, from the teachers.
+  - name: pretrain-quick
+    help: As `pretrain`, on a short schedule.
     script:
       - >-
-        python -m chemid_spacy.training export training/teachers training/teacher-judges
+        python -m chemid_spacy.training train_tagger training/quick/pretrain configs/tagger.cfg
+        configs/stages/pretrain.yml
+        --encoder "${vars.encoder}" --steps ${vars.quick_pretrain_steps} --gpu ${vars.gpu}
+    deps: [configs/tagger.cfg, configs/stages/pretrain.yml, corpus/abstracts.spacy, corpus/words]
+    outputs: [training/quick/pretrain]
+
+  - name: finetune-quick
+    help: As `finetune`, on a short schedule.
+    script:
+      - >-
+        python -m chemid_spacy.training train_tagger training/quick/finetune configs/tagger.cfg
+        configs/stages/finetune.yml --start training/quick/pretrain --folds
+        --encoder "${vars.encoder}" --steps ${vars.quick_finetune_steps} --gpu ${vars.gpu}
+    deps: [configs/stages/finetune.yml, corpus/docs, corpus/nlm-chem-syn.spacy, training/quick/pretrain]
+    outputs: [training/quick/finetune]
+
+  - name: judge-quick
+    help: As `judge`, with its scores in training/quick.
+    script:
+      - >-
+        python -m chemid_spacy.training train_judge training/quick/finetune assets corpus/docs
+        training/quick/judges training/quick/results --gpu ${vars.gpu}
+    deps: [assets/bionlp, assets/fields, corpus/docs, training/quick/finetune]
+    outputs: [training/quick/judges, training/quick/results]
+
+  - name: export-quick
+    help: As `export`.
+    script:
+      - >-
+        python -m chemid_spacy.training export training/quick/finetune training/quick/judges
         training/quick/chem_ner
-    deps: [training/teacher-judges, training/teachers]
+    deps: [training/quick/finetune, training/quick/judges]
     outputs: [training/quick/chem_ner]
 
   - name: linker-quick
     help: As `linker`, with its scores in training/quick.
     script:
       - >-
-        python -m chemid_spacy.training train_linker assets corpus/lexicon training/hybrid_linker
+        python -m chemid_spacy.training train_linker assets corpus/lexicon training/quick/hybrid_linker
         training/quick/linker.json --tagger training/quick/chem_ner
-        --predictions training/teachers-results/out-of-fold.jsonl
+        --predictions training/quick/results/out-of-fold.jsonl
     deps: [assets, corpus/lexicon, training/quick/chem_ner]
-    outputs: [training/hybrid_linker, training/quick/linker.json]
+    outputs: [training/quick/hybrid_linker, training/quick/linker.json]
 
   - name: assemble-quick
     help: Put the components together in training/quick/pipeline.
     script:
       - >-
         python -m chemid_spacy.training assemble configs/pipeline.cfg training/quick/chem_ner
-        training/hybrid_linker training/quick/pipeline --recipe configs
-    deps: [configs/pipeline.cfg, training/hybrid_linker, training/quick/chem_ner]
+        training/quick/hybrid_linker training/quick/pipeline --recipe configs
+    deps: [configs/pipeline.cfg, training/quick/hybrid_linker, training/quick/chem_ner]
     outputs: [training/quick/pipeline]
 
   - name: evaluate-quick
@@ -309,9 +306,9 @@ commands:
     script:
       - >-
         python -m chemid_spacy.training analyse assets corpus/docs training/ablations
-        training/hybrid_linker benchmarks/results/analyses ${vars.stages}
+        en_chemid/hybrid_linker benchmarks/results/analyses ${vars.stages}
         "--judges=${vars.judges}" --gpu ${vars.gpu}
-    deps: [training/ablations, training/hybrid_linker]
+    deps: [training/ablations, en_chemid/hybrid_linker]
     outputs: [benchmarks/results/analyses]
     no_skip: true
 

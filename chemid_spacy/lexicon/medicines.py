@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from string import ascii_lowercase
 
 import numpy as np
 from numpy.typing import NDArray
 
 from chemid_spacy.lexicon.arrays import Arrays
 from chemid_spacy.lexicon.gazetteer import Gazetteer
-from chemid_spacy.text.words import Words
+from chemid_spacy.text.words import Words, split_words
 
 # An AMBIGUOUS name is also a word, a gene or a MeSH term for something else. A STEM names the
 # drugs that end in it, as `statins` does.
@@ -32,6 +33,17 @@ class Medicines:
         for index in found.longest():
             grades[found.firsts[index] : found.ends[index]] = found.categories[index]
         return grades
+
+    def is_misspelt(self, word: str) -> bool:
+        """Whether one letter changed, added or left out makes a generic name of it."""
+        cuts = [(word[:n], word[n:]) for n in range(1, len(word) + 1)]
+        near = [
+            head + letter + tail[dropped:]
+            for head, tail in cuts
+            for letter in ("", *ascii_lowercase)
+            for dropped in (0, 1)
+        ]
+        return GENERIC in self.table.match(split_words(" ".join(near)), max_words=1).categories
 
     def to_arrays(self) -> Arrays:
         return {_HASHES: self.table.hashes, _GRADES: self.table.categories}

@@ -7,19 +7,17 @@ from chemid_spacy.pipes.text import doc_text
 from chemid_spacy.tagging import heads
 from chemid_spacy.tagging.bio import CHEMICAL_LABEL, TaggedSpan
 from chemid_spacy.tagging.inputs.words import WordEncoder
-from chemid_spacy.tagging.lessons import Labels, Lesson
+from chemid_spacy.tagging.lessons import Lesson
 
-# Keys of `user_data`: the corpus whose guidelines the entities follow, the article's fold, and a
-# teacher's spans by NLM-Chem's guidelines, each as start, end and probability.
-CORPUS, FOLD, CHANCES = "corpus", "fold", "chances"
-NLM_CHEM, UNLABELLED = "nlm-chem", "unlabelled"
+# Keys of `user_data`: the corpus whose guidelines the entities follow, and the article's fold.
+CORPUS, FOLD = "corpus", "fold"
+NLM_CHEM = "nlm-chem"
 # The heads that each corpus teaches, and whether it leaves their genes or diseases unmarked.
 _TAUGHT: dict[str | None, tuple[list[int], bool]] = {
     NLM_CHEM: ([heads.NLM_CHEM], True),
     "chemdner": ([heads.CHEMDNER], True),
     "drugprot": ([heads.CHEMDNER], False),
     "bc5cdr": ([heads.BC5CDR], False),
-    UNLABELLED: ([], True),
     # A user's guidelines stand for all, since the judge listens to every head.
     None: ([*range(heads.N_HEADS)], True),
 }
@@ -30,8 +28,4 @@ def lesson_of(gold: Doc, encoder: WordEncoder) -> Lesson:
     taught, is_partial = _TAUGHT[gold.user_data.get(CORPUS)]
     entities = (e for e in gold.ents if e.label_ in _LABELS)
     spans = [TaggedSpan(e.start_char, e.end_char, _LABELS[e.label_], 1) for e in entities]
-    by_head = dict.fromkeys(taught, Labels(spans, is_partial))
-    if CHANCES in gold.user_data:
-        rated = [TaggedSpan(a, b, CHEMICAL_LABEL, p) for a, b, p in gold.user_data[CHANCES]]
-        by_head[heads.NLM_CHEM] = Labels(rated, is_partial=True)
-    return Lesson.of(encoder.encode(doc_text(gold)), by_head)
+    return Lesson.of(encoder.encode(doc_text(gold)), spans, taught, is_partial)

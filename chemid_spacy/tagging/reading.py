@@ -40,7 +40,7 @@ class Reading:
     def judged(self, judge: Judge) -> list[TaggedSpan]:
         """Every candidate with its chance, in the retyped text."""
         weights = systematic_names(self.case.candidates) | self.proposals
-        return weighed(self.view.analysis.text, judge.rated(self.case), weights)
+        return weighed(self.view.analysis, self.rows, judge.rated(self.case), weights)
 
     def spans(self, judge: Judge | None, pooling: bool = True) -> list[TaggedSpan]:
         """The mentions, in the text as it was typed. Without `pooling` no judge is asked."""
@@ -57,7 +57,7 @@ class Reading:
         spans = repaired(analysis.text, decode(analysis.words, tags))
         if pooling and not has_heads:
             spans = pooled(analysis.words, tags, spans, analysis.definitions)
-        return self._mentions(weighed(analysis.text, spans, self.proposals), _UNOPPOSED)
+        return self._mentions(weighed(analysis, self.rows, spans, self.proposals), _UNOPPOSED)
 
     def _mentions(self, spans: list[TaggedSpan], least: float) -> list[TaggedSpan]:
         chosen = accepted(self.view.analysis.text, spans, least)

@@ -20,7 +20,6 @@ _MODULES = (
     "tagger.learn_words",
     "tagger.train_tagger",
     "tagger.train_judge",
-    "tagger.label_text",
     "tagger.export",
     "linker.build_lexicon",
     "linker.train_linker",

@@ -63,7 +63,7 @@ def test_a_saved_judge_and_ensemble_weigh_new_names_as_they_did(stored, results,
 def test_a_saved_tagger_gets_the_features_that_it_was_trained_on(stored, results, name, key):
     encoder = spacy.load(name).get_pipe("chem_ner").encoder
     released = np.loadtxt(results[key]["rows"], dtype=int)
-    rows = encoder.encode(results[key]["text"]).rows
+    rows = encoder.encode(results[key]["text"]).inputs
     assert rows[:, : released.shape[1]].tolist() == released.tolist()
 
 

@@ -1,27 +1,14 @@
 import numpy as np
 import pytest
 
-from chemid_spacy.pipes.gold import CHANCES, CORPUS, lesson_of
+from chemid_spacy.pipes.gold import CORPUS, lesson_of
 from chemid_spacy.tagging import heads
-from chemid_spacy.tagging.bio import TaggedSpan
-from chemid_spacy.tagging.lessons import Labels, Lesson
 from chemid_spacy.tagging.networks.loss import N_TARGETS, UNMARKED, tag_loss
 
 
 @pytest.fixture(scope="module")
 def encoder(shipped):
     return shipped.get_pipe("chem_ner").encoder
-
-
-def test_overlapping_spans_share_a_words_probability(encoder):
-    spans = [TaggedSpan(0, 10, 0, 0.75), TaggedSpan(6, 10, 1, 0.5)]
-    lesson = Lesson.of(encoder.encode("folic acid rose"), {heads.BC5CDR: Labels(spans)})
-    assert lesson.targets[:, heads.BC5CDR].tolist() == [
-        [0.25, 0.75, 0, 0, 0, 0],
-        [0, 0, 0.75, 0.25, 0, 0],
-        [1, 0, 0, 0, 0, 0],
-    ]
-    assert not lesson.targets[:, [heads.NLM_CHEM, heads.CHEMDNER]].any()
 
 
 def test_gold_spans_follow_their_words_when_a_text_is_retyped(encoder, marked):
@@ -35,7 +22,7 @@ def test_gold_spans_follow_their_words_when_a_text_is_retyped(encoder, marked):
     [
         ({}, [[1, UNMARKED]] * 3),
         ({CORPUS: "drugprot"}, [None, [1, 0], None]),
-        ({CORPUS: "chemdner", CHANCES: [(5, 10, 1.0)]}, [[UNMARKED, 1], [1, UNMARKED], None]),
+        ({CORPUS: "chemdner"}, [None, [1, UNMARKED], None]),
     ],
 )
 def test_each_corpus_teaches_its_own_head_and_a_users_teaches_all(encoder, marked, about, tags):
@@ -47,7 +34,7 @@ def test_each_corpus_teaches_its_own_head_and_a_users_teaches_all(encoder, marke
 
 def test_an_unmarked_word_may_still_be_a_gene_and_other_heads_learn_nothing():
     gene = np.log(np.array([0.01, 0.01, 0.01, 0.96, 0.01], "f"))
-    targets = np.zeros((1, 3, heads.N_HEADS, N_TARGETS), "f2")
+    targets = np.zeros((1, 3, heads.N_HEADS, N_TARGETS), bool)
     targets[0, [0, 1], 1, [UNMARKED, 0]] = 1
     loss, gradient = tag_loss(np.tile(gene, (1, 3, heads.N_HEADS, 1)), targets)
     unmarked, outside, ignored = np.abs(gradient[0]).sum(axis=(1, 2))

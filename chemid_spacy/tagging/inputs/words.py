@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from chemid_spacy.lexicon.arrays import unpack_arrays
 from chemid_spacy.lexicon.knowledge import Knowledge
+from chemid_spacy.lexicon.medicines import GENERIC
 from chemid_spacy.lexicon.usage import Usage
 from chemid_spacy.tagging.inputs import columns, features
 from chemid_spacy.tagging.inputs.company import Company
@@ -38,6 +39,10 @@ _SHAPES = str.maketrans(
     {chr(code): "X" for code in range(65, 91)}
     | {chr(code): "x" for code in range(97, 123)}
     | dict.fromkeys("0123456789", "0")
+)
+# An unknown word here may be a misspelt medicine.
+_GIVEN = re.compile(
+    r" (?:took|taking|prescribed|received|given|treated with|mg(?: of)?) ([a-z]{7,30})\b"
 )
 _AROUND_TERM = re.compile(f"({TERM.pattern})")
 _LONG_RUN = re.compile(r"(.)\1{3,}")
@@ -107,6 +112,10 @@ class WordEncoder:
         rows[is_whole_term, columns.WORD_NUMBER] = 0
         rows[:, columns.BEGINS_PASSAGE] = words.gaps == NEW_PASSAGE
         rows[:, columns.MEDICINE] = self.knowledge.medicines.grades(words)
+        for given in _GIVEN.finditer(words.text):
+            row = rows[words.covering(*given.span(1))[0]]
+            if not (row[columns.MEDICINE] or self.usage.terms[given[1]]):
+                row[columns.MEDICINE] = GENERIC * self.knowledge.medicines.is_misspelt(given[1])
         for start, end, formula in view.formulas:
             kind = formula.is_certain + 2 * bool(formula.charge)
             _mark(rows[slice(*words.covering(start, end)), columns.IN_FORMULA], kind)

@@ -1,21 +1,81 @@
 """The log-odds that a span loses because its neighbours give it another sense."""
 
 import re
+from collections import Counter
+from collections.abc import Sequence
 
 from chemid_spacy.chemistry.look_alikes import is_beside, is_look_alike
-from chemid_spacy.tagging.judge.proposals import STRONG
+from chemid_spacy.lexicon.medicines import AMBIGUOUS, BRAND
+from chemid_spacy.lexicon.usage import chemical_share
+from chemid_spacy.tagging.inputs import columns, features
+from chemid_spacy.tagging.inputs.features import Rows
+from chemid_spacy.tagging.judge.proposals import CERTAIN, Place
+from chemid_spacy.text.analysis import Analysis
 
-_ACRONYM = re.compile("[A-Z]{2,5}(?:-\\d)?")
-# @ stands for the name: a diagnosis, a procedure, a rating scale or a kit.
+_ACRONYM = re.compile(r"[A-Z]{2,5}(?:-\d)?")
+# In each pattern @ stands for the name. Here it is a diagnosis, a procedure, a scale or a kit.
 _NO_SUBSTANCE = re.compile(
-    r"\b(?:diagnosed with|diagnosis of|suffering from|underwent) @(?:[,.;]| [a-z]{2,4} )"
-    r"|@\)? (?:scores?|scales?|subscales?|questionnaires?|kit)\b"
+    r"(?:(?:^|[.\n]\s|\b(?:[Ii]n|[Aa]mong) )(?i:patients|children|adults) with"
+    r"|\b(?:diagnosed with|diagnosis of|suffering from|underwent|undergoing))"
+    r" @(?:[,.;]| (?:had|have|were|are|who|in|for|at|between)\b)"
+    r"|@ (?:scores?|scales?|subscales?|questionnaires?)\b|@\)? [Kk]it\b"
 )
+# The abbreviations of a prescription, which say how often and by which route.
+_DOSINGS = frozenset("QD QOD QID QHS BID TID TDS PRN PO IM IV SC SL".split())
+_AFTER_DOSE = re.compile(r"\d ?(?:mg|mcg|[µμ]g|g|IU|units)(?:/kg|/m2)?,? (?:[A-Z]{2} )?@")
+_PROPER_NAME = re.compile(r"[A-Z][a-z]+(?:[ -]?[A-Z][a-z]+){0,2}")
+_IN_ASIDE = re.compile(r"\((?:[^()@]{1,30}[,;] )?@[),;]")
+# A heading has more capitals than a person's name, and a product's name ends in its form.
+_AS_A_PERSON = re.compile(
+    r"@,? et al|\b(?:Dr|Prof|Mr|Ms|Mrs)\.? @"
+    r"|@ (?:[A-Z]\. )?(?!(?:Forte|Plus|Extra|Ultra|Max|Duo|Depot|Retard|Oral|Tablets?|Capsules?"
+    r"|Injection|Cream|Gel|Spray|Patch|Pen|\w+haler)\b)"
+    r"[A-Z][a-z]+\b(?! (?:(?:in|of|on|for|with|to|the) )?[A-Z][a-z])"
+)
+_UNLIKE_A_CHEMICAL = 5
 
 
-def objection(text: str, start: int, end: int) -> float:
-    """It concerns this place alone, and never the name's other uses."""
-    if is_look_alike(text, start, end):
-        return float("inf")
-    is_acronym = _ACRONYM.fullmatch(text, start, end)
-    return STRONG if is_acronym and is_beside(_NO_SUBSTANCE, text, start, end) else 0.0
+def objections(analysis: Analysis, rows: Rows, places: Sequence[Place]) -> dict[Place, float]:
+    """No single use decides for the article.
+
+    An acronym's other uses lose only in proportion to the uses that show another sense.
+    """
+    text, found, doubted = analysis.text, dict[Place, float](), Counter[str]()
+    for place in places:
+        name = text[slice(*place)]
+        if is_look_alike(text, *place) or (
+            name in _DOSINGS and is_beside(_AFTER_DOSE, text, *place)
+        ):
+            found[place] = float("inf")
+        elif name[0].isupper():
+            row = rows[analysis.words.covering(*place)[0]]
+            if _is_no_substance(text, place, row):
+                doubted[name] += 1
+                found[place] = CERTAIN
+            elif _PROPER_NAME.fullmatch(name) and _is_person_or_firm(text, place, row):
+                found[place] = CERTAIN
+    if doubted:
+        names = [text[start:end] for start, end in places]
+        uses = Counter(names)
+        for place, name in zip(places, names, strict=True):
+            found.setdefault(place, CERTAIN * doubted[name] / uses[name])
+    return found
+
+
+def _is_no_substance(text: str, place: Place, row: Rows) -> bool:
+    """Not an acronym that this article defines, or that others define as nothing but a chemical."""
+    if not (_ACRONYM.fullmatch(text, *place) and is_beside(_NO_SUBSTANCE, text, *place)):
+        return False
+    is_defined = row[columns.FIRST_WORD_FEATURE + features.SHORT_FORM] >= features.FIRST_ALIGNED
+    return not is_defined and bool(chemical_share(row[[columns.SENSE]]) < 1)
+
+
+def _is_person_or_firm(text: str, place: Place, row: Rows) -> bool:
+    """A brand before a surname, or an unlisted proper name in a bracket, as suppliers stand."""
+    if row[columns.MEDICINE]:
+        return row[columns.MEDICINE] in (AMBIGUOUS, BRAND) and is_beside(_AS_A_PERSON, text, *place)
+    known = row[columns.FIRST_WORD_FEATURE :]
+    is_strange = (
+        not known[features.CHEMICAL_NAME] and known[features.LIKENESS] <= _UNLIKE_A_CHEMICAL
+    )
+    return is_strange and place[1] - place[0] > 4 and is_beside(_IN_ASIDE, text, *place)

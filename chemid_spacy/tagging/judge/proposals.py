@@ -28,7 +28,15 @@ _PART_OF_PROTEIN = re.compile(
 )
 _LEAD = re.compile(r"[Ll]ead(?<![^\W_].{4})(?![^\W_])")
 # @ stands for the name.
-_DOSED = re.compile(r"@ ?[®™]|@,? \(?\d[\d.]* ?(?:mg|[µμ]g|mcg)\b|\d ?mg(?: of)? @")
+_DOSED = re.compile(
+    r"@ ?[®™]|@,? \(?\d[\d.]* ?(?:mg|[µμ]g|mcg)\b|@ (?:tablets?|capsules?|injections?|overdose)"
+    r"|(?:\d ?mg(?: of)?|doses? of|prescribed|took|taking|taken|treated with|switched to)"
+    r" @(?! [A-Z])"
+)
+_AS_A_MATERIAL = re.compile(
+    r"(?:[Gg]old|[Ss]ilver)(?<![^\W_]gold)(?<![^\W_]silver)"
+    r"(?=[ ‐-](?:[Nn]ano[a-z]{3,}|electrodes?|ions?|salts?|films?)\b)"
+)
 
 
 def proposals(view: Retyping, rows: Rows) -> dict[Place, float]:
@@ -40,6 +48,7 @@ def proposals(view: Retyping, rows: Rows) -> dict[Place, float]:
         *_solids(view),
         *_medicines(view.analysis.words, rows),
         *((place, CERTAIN) for place in leads if is_metal_lead(text, *place)),
+        *((word.span(), CERTAIN) for word in _AS_A_MATERIAL.finditer(text)),
     ]
     return dict(sorted(found, key=lambda each: each[1]))
 
@@ -99,8 +108,7 @@ def _solids(view: Retyping) -> Iterator[tuple[Place, float]]:
 
 
 def _medicines(words: Words, rows: Rows) -> Iterator[tuple[Place, float]]:
-    """The rows of a tagger in format 1 have no such column."""
-    if rows.shape[1] <= columns.MEDICINE or not len(rows):
+    if not len(rows):
         return
     grades = rows[:, columns.MEDICINE]
     # A name goes on over a hyphen, or from a code's letters to its digits.

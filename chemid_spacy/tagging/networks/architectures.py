@@ -21,7 +21,7 @@ def build_onnx_tagger(threads: int = 0) -> Model:
 @registry.architectures("chemid.TransformerTagger.v2")
 def build_transformer_tagger(
     encoder: str = WORDS,
-    width: int = 128,
+    width: int = 160,
     depth: int = 4,
     reads_features: bool = True,
     pretrained_share: float = 0.05,

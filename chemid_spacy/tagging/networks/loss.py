@@ -8,11 +8,11 @@ from chemid_spacy.tagging.inputs.windows import Floats, softmax
 
 # A target beside the tags: no chemical, in a corpus that would not have marked a gene either.
 UNMARKED, N_TARGETS = N_TAGS, N_TAGS + 1
-Targets = NDArray[np.float16]
+Targets = NDArray[np.bool_]
 
 
 def tag_loss(logits: Floats, targets: Targets) -> tuple[float, Floats]:
-    """The mean loss of a word, and its gradient. A head whose targets are all 0 learns nothing."""
+    """The mean loss of a word, and its gradient. A head with no target learns nothing."""
     marked, unmarked = np.split(targets.astype(np.float32), [UNMARKED], axis=-1)
     probabilities = softmax(logits) + np.float32(1e-12)
     others = probabilities.copy()

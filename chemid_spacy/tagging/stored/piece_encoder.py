@@ -6,7 +6,7 @@ import numpy as np
 
 from chemid_spacy.lexicon.knowledge import Knowledge
 from chemid_spacy.tagging.inputs import features
-from chemid_spacy.tagging.inputs.columns import CONTINUES, FIRST_WORD_FEATURE
+from chemid_spacy.tagging.inputs.columns import CONTINUES, FIRST_WORD_FEATURE, N_COLUMNS
 from chemid_spacy.tagging.inputs.pieces import Pieces
 from chemid_spacy.tagging.inputs.retyping import Retyping
 from chemid_spacy.tagging.inputs.words import KNOWLEDGE, PIECES, Encoding
@@ -43,4 +43,6 @@ class PieceEncoder:
         follows_break = words.gaps == NEW_PASSAGE
         follows_break[:1] = False
         rows = np.insert(rows, (ends - counts)[follows_break], self.frame[1], axis=0)
-        return Encoding(view, rows, rows, ends - counts + np.cumsum(follows_break))
+        # What only later taggers know of a word stays at 0.
+        by_word = np.pad(word_rows, ((0, 0), (FIRST_WORD_FEATURE, N_COLUMNS - _N_COLUMNS)))
+        return Encoding(view, by_word, rows, ends - counts + np.cumsum(follows_break))

@@ -25,7 +25,8 @@ _TOY_VARIABLES = {
     "data": "data",
     "paper_linker_epochs": 1,
     "text": "data/bc5cdr/CDR_TrainingSet.PubTator.txt",
-    **dict.fromkeys(("pretrain_steps", "teachers_steps", "students_steps"), 6),
+    **dict.fromkeys(("pretrain_steps", "finetune_steps"), 6),
+    **dict.fromkeys(("quick_pretrain_steps", "quick_finetune_steps"), 3),
     **dict.fromkeys(("other_encoders", "paper_encoder", "paper_linker_encoder"), "encoder"),
     **dict.fromkeys(("ablation_steps", "paper_steps"), 2),
 }

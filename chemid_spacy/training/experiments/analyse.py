@@ -21,8 +21,8 @@ _OPENING = """# The paper's analyses
 
 `spacy project run analyse` writes this page; [the paper's method](../../../docs/paper.md) explains
 it. Scores are percentages on the {dev} dev articles, which the taggers did not learn from, and
-whose aliases the linker lacks. Unless a table names another, the tagger is that of the `{stage}`
-stage. In brackets are 95% bootstrap intervals over articles, paired for a difference. Each tagger
+whose aliases the linker lacks. Unless a table names another, the tagger is that of
+`{stage}`. In brackets are 95% bootstrap intervals over articles, paired for a difference. Each tagger
 is one training run, so the intervals leave out the variation between runs."""
 
 
@@ -44,7 +44,7 @@ def analyse(
     runs, nlm_chem = read_runs(ablations), corpora.read_nlm_chem(assets)
     dev = nlm_chem.dev
     output.mkdir(parents=True, exist_ok=True)
-    taggers = {f"the {stage.parts[1]} stage": load_tagger(stage, gpu) for stage in stages}
+    taggers = {f"`{stage.parent.as_posix()}`": load_tagger(stage, gpu) for stage in stages}
     longer = {name: Tagging.by(tagger, dev) for name, tagger in taggers.items()}
     last = list(taggers)[-1]
     taggers[last].judge = read_judge(Path(judges), corpora.DEV_FOLD) if judges else None
@@ -66,7 +66,7 @@ def analyse(
         *ablation_tables(short, longer, seen, output),
         *linking_tables(dev, held_out, component.threshold),
     ]
-    opening = _OPENING.format(dev=len(dev), stage=stages[-1].parts[1])
+    opening = _OPENING.format(dev=len(dev), stage=stages[-1].parent.as_posix())
     page = "\n\n".join([opening, *(table.as_markdown() for table in tables)])
     (output / "README.md").write_text(page + "\n", encoding="utf-8")
     print(f"{len(tables)} tables in {output / 'README.md'}")

@@ -21,8 +21,8 @@ from chemid_spacy.training.tagger.augment import hide_evidence
 
 Reader = Callable[[Language], Iterator[Example]]
 WIDTH = 64
-# A window is plain if no word in it is a chemical with more than this probability.
-_PLAIN, _PLAIN_SKIPPED = 0.1, 0.5
+# The share of the windows with no chemical that an epoch leaves out.
+_PLAIN_SKIPPED = 0.5
 
 
 @registry.readers("chemid.Windows.v1")
@@ -92,6 +92,5 @@ def _windows(lessons: list[Lesson], width: int, random: np.random.Generator) -> 
         starts = np.arange(0, len(whole.inputs), width) + random.integers(width)
         for start in random.permutation(starts):
             window = whole.window(start, width)
-            is_plain = window.targets[..., CHEMICAL_TAGS].max() <= _PLAIN
-            if not is_plain or random.random() > _PLAIN_SKIPPED:
+            if window.targets[..., CHEMICAL_TAGS].any() or random.random() > _PLAIN_SKIPPED:
                 yield window

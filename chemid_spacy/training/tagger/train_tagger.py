@@ -1,6 +1,5 @@
 """Run `spacy train` for one stage of the workflow."""
 
-from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -12,8 +11,6 @@ from chemid_spacy.training.tagger.folds import FOLDS
 from chemid_spacy.training.tagger.parallel import in_parallel
 
 Settings = dict[str, Any]
-# In a stage's paths, this stands for the fold's number.
-_FOLD = "{fold}"
 
 
 def train_tagger(
@@ -23,14 +20,17 @@ def train_tagger(
     encoder: Annotated[str, typer.Option()],
     steps: Annotated[int, typer.Option()],
     gpu: int = -1,
+    start: Annotated[Path | None, typer.Option(help="The stage to go on from.")] = None,
     folds: Annotated[bool, typer.Option(help="Train a tagger without each fold.")] = False,
 ) -> None:
     """Train into OUTPUT by CONFIG, with the settings in the file STAGE laid over it."""
     settings = read_stage(stage, encoder, steps)
+    if start:
+        settings["paths.transfer_from"] = str(start / "model-last/chem_ner")
     if not folds:
         run_stage(config, output, settings, gpu)
         return
-    jobs = [(config, output / str(fold), for_fold(settings, fold), gpu) for fold in FOLDS]
+    jobs = [(config, output / str(fold), settings | _without(fold), gpu) for fold in FOLDS]
     in_parallel(run_stage, jobs, 1 if gpu >= 0 else len(jobs))
 
 
@@ -39,9 +39,8 @@ def read_stage(stage: Path | None, encoder: str, steps: int) -> Settings:
     return settings | {"components.chem_ner.model.encoder": encoder, "training.max_steps": steps}
 
 
-def for_fold(settings: Mapping[str, Any], fold: int) -> Settings:
-    filled: Any = srsly.json_loads(srsly.json_dumps(settings).replace(_FOLD, str(fold)))
-    return filled | {"corpora.train.held_out_fold": fold, "system.seed": fold}
+def _without(fold: int) -> Settings:
+    return {"corpora.train.held_out_fold": fold, "system.seed": fold}
 
 
 def run_stage(config: Path, output: Path, settings: Settings, gpu: int) -> None:

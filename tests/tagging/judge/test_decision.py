@@ -1,13 +1,22 @@
+import re
+
+import numpy as np
 import pytest
 
+from chemid_spacy.lexicon.usage import Senses, Usage
 from chemid_spacy.tagging.bio import TaggedSpan
+from chemid_spacy.tagging.inputs import columns
 from chemid_spacy.tagging.judge.decision import accepted, weighed
 from chemid_spacy.tagging.judge.proposals import CERTAIN, WEAK, proposals
+from chemid_spacy.text.analysis import Analysis
 
 
-def chosen(text, rated, proposed):
+def chosen(text, rated, proposed, sense=0):
+    analysis = Analysis(text)
+    rows = np.zeros((len(analysis.words), columns.N_COLUMNS), "i4")
+    rows[:, columns.SENSE] = sense
     spans = [TaggedSpan(start, end, 0, chance) for start, end, chance in rated]
-    return [text[s.start : s.end] for s in accepted(text, weighed(text, spans, proposed))]
+    return [text[s.start : s.end] for s in accepted(text, weighed(analysis, rows, spans, proposed))]
 
 
 def test_of_overlapping_spans_the_likeliest_wins():
@@ -21,8 +30,17 @@ def test_the_judge_can_refuse_a_proposal_unless_it_is_certain(chance, weight, is
     assert chosen("Xyz", [(0, 3, chance)], {(0, 3): weight}) == ["Xyz"] * is_kept
 
 
-def test_an_objection_removes_one_use_and_not_the_others():
-    assert chosen("The SDS score. We added SDS.", [(4, 7, 0.8), (24, 27, 0.8)], {}) == ["SDS"]
+@pytest.mark.parametrize(("others", "kept"), [(1, 0), (9, 9)])
+def test_one_use_in_another_sense_weighs_on_the_rest_by_its_share(others, kept):
+    text = "The QXR score. " + "We added QXR. " * others
+    rated = [(*found.span(), 0.9) for found in re.finditer("QXR", text)]
+    assert chosen(text, rated, {}) == ["QXR"] * kept
+
+
+def test_an_acronym_that_other_articles_define_only_as_a_chemical_is_no_procedure():
+    text, usage = "Patients undergoing QXR for psoriasis", Usage.of([], {"QXR": Senses(5, 0, 0)})
+    assert chosen(text, [(20, 23, 0.9)], {}, usage.sense("QXR")) == ["QXR"]
+    assert chosen(text, [(20, 23, 0.9)], {}) == []
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,6 @@ import pytest
 from chemid_spacy.article.model import CHEMICAL, Article, Mention
 from chemid_spacy.lexicon.usage import Senses
 from chemid_spacy.pipes.entities import Found
-from chemid_spacy.pipes.gold import CHANCES
 from chemid_spacy.tagging.inputs import columns
 from chemid_spacy.tagging.inputs.columns import CONTINUES
 from chemid_spacy.tagging.lessons import Lesson
@@ -24,7 +23,7 @@ def lesson(mark, length=200):
     """Its rows carry `mark` in a column that training never hides."""
     rows = np.ones((length, columns.N_COLUMNS), "i4")
     rows[:, CONTINUES] = mark
-    return Lesson(rows, np.tile(np.eye(6, dtype="f2")[1], (length, 3, 1)))
+    return Lesson(rows, np.tile(np.eye(6, dtype=bool)[1], (length, 3, 1)))
 
 
 def test_corpora_are_drawn_by_their_shares_and_left_unchanged():
@@ -35,15 +34,6 @@ def test_corpora_are_drawn_by_their_shares_and_left_unchanged():
     marks = np.stack([window.inputs[:, CONTINUES] for window in drawn])
     assert marks.shape == (900, 64) and (marks == 1).mean() == pytest.approx(0.75, abs=0.05)
     assert np.array_equal(corpora[0][0][0].inputs, lesson(1).inputs)
-
-
-def test_a_student_reads_only_what_its_own_teacher_labelled():
-    from chemid_spacy.training.tagger.train_tagger import for_fold, read_stage
-
-    settings = for_fold(read_stage(CONFIGS / "stages/students.yml", "words", 1), 3)
-    labelled = [path for path in settings["corpora.train.mixed_in"] if "labelled" in path]
-    assert labelled and all(path.endswith("-3.spacy") for path in labelled)
-    assert "/3/" in settings["paths.transfer_from"] and settings["corpora.train.held_out_fold"] == 3
 
 
 def test_the_judge_learns_from_evidence_of_any_scale_and_by_the_weights():
@@ -68,24 +58,6 @@ def test_a_short_forms_senses_are_those_of_the_names_that_end_its_long_forms(shi
     ]
     names = shipped.get_pipe("chem_ner").encoder.knowledge.names
     assert count_senses(defined, names) == {"RA": Senses(1, 0, 1), "RAR": Senses(0, 1, 0)}
-
-
-def test_a_teacher_labels_in_the_text_as_it_was_typed(shipped):
-    from chemid_spacy.training.tagger.label_text import label
-
-    doc = shipped.make_doc("Rats received &beta;-carotene in ethanol.")
-    label(shipped.get_pipe("chem_ner"), doc)
-    sure = [doc.text[start:end] for start, end, chance in doc.user_data[CHANCES] if chance > 0.5]
-    assert sure == ["&beta;-carotene", "ethanol"]
-
-
-def test_a_paragraph_keeps_the_labels_that_its_article_gave_it(blank):
-    from chemid_spacy.training.tagger.label_text import paragraphs
-
-    doc = blank("No one came.\n\nThen QX\nfell.")
-    doc.user_data[CHANCES] = [(19, 21, 0.8)]
-    (part,) = paragraphs(doc)
-    assert (part.text, part.user_data[CHANCES]) == ("Then QX\nfell.", [(5, 7, 0.8)])
 
 
 def test_excerpts_keep_every_mention_whole():
