@@ -15,9 +15,6 @@ from chemid_spacy.tagging.judge.proposals import Place, listed_names, proposals,
 from chemid_spacy.tagging.repair import repaired
 from chemid_spacy.tagging.stored.pooling import pooled
 
-# The network's own spans are its likeliest reading, so only an objection removes one.
-_UNOPPOSED = 0.1
-
 
 @dataclass(frozen=True)
 class Reading:
@@ -47,7 +44,7 @@ class Reading:
         if not len(self.view.analysis.words):
             return []
         if pooling and judge:
-            return self._mentions(self.judged(judge), ACCEPTED)
+            return self._mentions(self.judged(judge))
         return self.by_head(NLM_CHEM, pooling)
 
     def by_head(self, head: int, pooling: bool = False) -> list[TaggedSpan]:
@@ -57,8 +54,10 @@ class Reading:
         spans = repaired(analysis.text, decode(analysis.words, tags))
         if pooling and not has_heads:
             spans = pooled(analysis.words, tags, spans, analysis.definitions)
-        return self._mentions(weighed(analysis, self.rows, spans, self.proposals), _UNOPPOSED)
+        # These are the network's likeliest reading, so only an objection removes one.
+        spans = [span._replace(confidence=max(span.confidence, ACCEPTED)) for span in spans]
+        return self._mentions(weighed(analysis, self.rows, spans, self.proposals))
 
-    def _mentions(self, spans: list[TaggedSpan], least: float) -> list[TaggedSpan]:
-        chosen = accepted(self.view.analysis.text, spans, least)
+    def _mentions(self, spans: list[TaggedSpan]) -> list[TaggedSpan]:
+        chosen = accepted(self.view.analysis.text, spans)
         return list(self.view.placed(widened(self.view, chosen)))

@@ -13,9 +13,11 @@ DOCUMENTED = {
     *(f"spacy project run {name}" for name in WORKFLOWS.split()),
     *(f"spacy project run --vars.{name}" for name in VARIABLES.split()),
 }
+# CHANGELOG.md gives the upgrade step.
+REMOVED = {f"spacy_readers chemid.Windows.v1 {name}" for name in ("lexicon_dropout", "scrambling")}
 
 
 def test_factories_registry_names_config_keys_extensions_commands_and_flags_are_kept(release):
     released = (release / "settings.txt").read_text().splitlines()
     promised = {line for line in released if line in DOCUMENTED or not line.startswith(RECIPE)}
-    assert promised - set(SURFACE["settings"](HERE.parents[1])) == set()
+    assert promised - REMOVED - set(SURFACE["settings"](HERE.parents[1])) == set()

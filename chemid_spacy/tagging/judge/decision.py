@@ -36,10 +36,10 @@ def weighed(
     return list(spans.values())
 
 
-def accepted(text: str, spans: Iterable[TaggedSpan], least: float = ACCEPTED) -> list[TaggedSpan]:
+def accepted(text: str, spans: Iterable[TaggedSpan]) -> list[TaggedSpan]:
     """Of spans that overlap, the likeliest wins."""
     is_taken, kept = np.zeros(len(text), bool), []
-    likely = (span for span in spans if span.confidence >= least)
+    likely = (span for span in spans if span.confidence >= ACCEPTED)
     for span in sorted(likely, key=lambda span: (-span.confidence, span)):
         if not is_taken[span.start : span.end].any():
             is_taken[span.start : span.end] = True

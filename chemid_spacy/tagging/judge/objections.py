@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
+from chemid_spacy.chemistry.formulas import read_formula
 from chemid_spacy.chemistry.look_alikes import is_beside, is_look_alike
 from chemid_spacy.lexicon.medicines import AMBIGUOUS, BRAND
 from chemid_spacy.lexicon.usage import chemical_share
@@ -74,8 +75,8 @@ def _is_person_or_firm(text: str, place: Place, row: Rows) -> bool:
     """A brand before a surname, or an unlisted proper name in a bracket, as suppliers stand."""
     if row[columns.MEDICINE]:
         return row[columns.MEDICINE] in (AMBIGUOUS, BRAND) and is_beside(_AS_A_PERSON, text, *place)
-    known = row[columns.FIRST_WORD_FEATURE :]
-    is_strange = (
-        not known[features.CHEMICAL_NAME] and known[features.LIKENESS] <= _UNLIKE_A_CHEMICAL
-    )
-    return is_strange and place[1] - place[0] > 4 and is_beside(_IN_ASIDE, text, *place)
+    known, name = row[columns.FIRST_WORD_FEATURE :], text[slice(*place)]
+    has_inner_capital = not name.istitle()
+    is_unlike = has_inner_capital or known[features.LIKENESS] <= _UNLIKE_A_CHEMICAL
+    is_strange = is_unlike and not known[features.CHEMICAL_NAME] and len(name) > 4
+    return is_strange and not read_formula(name) and is_beside(_IN_ASIDE, text, *place)

@@ -21,9 +21,9 @@ _OPENING = """# The paper's analyses
 
 `spacy project run analyse` writes this page; [the paper's method](../../../docs/paper.md) explains
 it. Scores are percentages on the {dev} dev articles, which the taggers did not learn from, and
-whose aliases the linker lacks. Unless a table names another, the tagger is that of
-`{stage}`. In brackets are 95% bootstrap intervals over articles, paired for a difference. Each tagger
-is one training run, so the intervals leave out the variation between runs."""
+whose aliases the linker lacks. Unless a table names another, the tagger is that of `{stage}`.
+In brackets are 95% bootstrap intervals over articles, paired for a difference. Each tagger is one
+training run, so the intervals leave out the variation between runs."""
 
 
 def analyse(

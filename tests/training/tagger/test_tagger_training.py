@@ -3,6 +3,7 @@ from pathlib import Path
 import pytest
 import spacy
 from spacy.training import Example
+from thinc.api import Adam
 
 from chemid_spacy.training.data import corpora
 from chemid_spacy.training.data.convert import convert
@@ -68,8 +69,7 @@ def test_the_tagger_learns_and_a_torch_network_is_not_taken_for_a_graph(work, bl
 def test_it_learns_from_plain_examples_too(work, marked):
     nlp = spacy.load(work / "first/model-last")
     gold = marked("Runners took aspirin or caffeine before a {race}.", nlp)
-    optimizer = nlp.resume_training()
-    optimizer.learn_rate = 0.01
+    optimizer = Adam(0.01)
     for _ in range(20):
         nlp.update([Example(nlp.make_doc(TEXT), gold)], sgd=optimizer)
     assert [e.text for e in nlp(TEXT).ents] == ["race"]
