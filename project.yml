@@ -342,11 +342,11 @@ commands:
     outputs: [training/paper/pipeline]
 
   - name: paper-evaluate
-    help: Score that pipeline on the dev and test articles.
+    help: Score that pipeline on the test articles.
     script:
       - >-
         python -m chemid_spacy.training evaluate training/paper/pipeline assets corpus/docs
-        training/paper/accuracy.json --gpu ${vars.gpu}
+        training/paper/accuracy.json --dev-held-out --gpu ${vars.gpu}
     deps: [training/paper/pipeline, assets, corpus/docs]
     outputs: [training/paper/accuracy.json]
 

@@ -16,6 +16,7 @@ from tqdm import trange
 
 from chemid_spacy.evaluation.pipeline import span_counts
 from chemid_spacy.formats.bioc.annotated import read_annotated_bioc
+from chemid_spacy.pipes.gold import FOLD
 from chemid_spacy.pipes.sentences import chem_sentencizer
 from chemid_spacy.training.data import corpora
 
@@ -24,7 +25,9 @@ EPOCHS, SENTENCES_PER_BATCH = 5, 32
 
 def sentences(nlp: Language) -> list[Example]:
     examples = []
-    for doc in DocBin().from_disk("corpus/docs/nlm-chem-train.spacy").get_docs(nlp.vocab):
+    for doc in DocBin().from_disk("corpus/docs/nlm-chem.spacy").get_docs(nlp.vocab):
+        if doc.user_data[FOLD] == corpora.DEV_FOLD:
+            continue
         entities = [(entity.start, entity.end) for entity in doc.ents]
         for sentence in chem_sentencizer(doc).sents:
             gold, first = nlp.make_doc(sentence.text_with_ws), sentence.start

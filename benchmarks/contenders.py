@@ -56,7 +56,9 @@ def network(texts: list[str]) -> Result:
     tagger = nlp.get_pipe("chem_ner")
     cutting, batches = (tagger.encoder.frame, tagger.window, tagger.stride), list[Any]()
     for text in texts:
-        batches += Windows(tagger.encoder.encode(text).inputs, *cutting).batches(tagger.windows_per_batch)
+        batches += Windows(tagger.encoder.encode(text).inputs, *cutting).batches(
+            tagger.windows_per_batch
+        )
     start = perf_counter()
     with tagger.model.shims[0].batch_per_thread() as run:
         _seconds(run(iter(batches)))

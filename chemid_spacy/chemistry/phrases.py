@@ -37,7 +37,7 @@ _SHARED_HEAD = re.compile(r"((?:[\w+-]+(?:,? (?:and|or) |, ))+[\w+-]+) ([a-z]+(?
 _PLURAL_HEAD = re.compile(r"(?:[a-z]{3}s|itamin) [A-Z]\S{0,3}$")
 _LOCANT = re.compile(r"\d['′]?[-‐‑–][(\[]?[A-Za-z]{3}")
 _MIN_SYSTEMATIC_LENGTH = 30
-_LABEL = re.compile(r"(?<=[a-z]{3})\s+(?:\d{1,3}[a-z]{0,3}|[IVX]{2,5})$")
+_LABEL = re.compile(r"(?<=[a-z]{3})\s+\d{1,3}[a-z]{0,3}$")
 
 
 def is_systematic(name: str) -> bool:

@@ -42,10 +42,6 @@ class ForeignNames:
         spellings = {fold_letters(name), name_key(name)} if name.isalpha() else ()
         return any(_holds(self.words, spelling) for spelling in spellings)
 
-    def has_word(self, word: str) -> bool:
-        """Whether the word is listed just so, in lower case."""
-        return _holds(self.words, word)
-
     def is_term(self, name: str) -> bool:
         return _holds(self.terms, name_key(name))
 

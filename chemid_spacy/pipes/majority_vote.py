@@ -10,6 +10,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from chemid_spacy.article.model import CHEMICAL
+from chemid_spacy.chemistry.look_alikes import is_look_alike
 from chemid_spacy.pipes.entities import Found, remove_entities, replace_entities
 from chemid_spacy.pipes.text import analysis_of
 from chemid_spacy.text.analysis import Analysis
@@ -34,8 +35,8 @@ class MajorityVote:
     """Tags a phrase everywhere or nowhere, as most of its occurrences were tagged.
 
     Only a phrase of at least `min_length` characters that occurs more than `threshold` times
-    is voted on. A tie changes nothing. An occurrence inside a longer name has no vote, and is left
-    as it is.
+    is voted on. A tie changes nothing. An occurrence inside a longer name, or plainly in another
+    sense, has no vote and is left as it is.
     """
 
     def __init__(self, name: str, threshold: int, min_length: int) -> None:
@@ -62,7 +63,8 @@ class MajorityVote:
         }
         for start, end in free_occurrences(analysis, list(tagged), list(entities)):
             phrase = phrase_at(text, start, end)
-            if all((phrase, word) in usual for word in _name_parts(text, start, end)):
+            is_alone = all((phrase, word) in usual for word in _name_parts(text, start, end))
+            if is_alone and not is_look_alike(text, start, end):
                 untagged[phrase].append((start, end))
         added, removed = [], []
         for phrase, ayes in tagged.items():

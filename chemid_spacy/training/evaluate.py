@@ -1,7 +1,7 @@
 """Score the assembled pipeline."""
 
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 import spacy
 import srsly
@@ -23,12 +23,14 @@ def evaluate(
     assets: Path,
     docs: Path,
     metrics: Path,
+    dev_held_out: bool = False,
     gpu: int = -1,
     seen: list[Path] | None = None,
 ) -> None:
     """Write the test scores of PIPELINE to METRICS.
 
-    Give --seen for each DocBin that its tagger learned from, beside NLM-Chem.
+    Give --seen for each DocBin that its tagger learned from, beside NLM-Chem, and
+    --dev-held-out if it did not learn from the dev articles.
     """
     nlp = spacy.load(pipeline)
     if gpu >= 0:
@@ -36,7 +38,7 @@ def evaluate(
     component = linker_of(nlp)
     test = read_annotated_bioc(assets / corpora.NLM_CHEM_TEST)
     corpus = corpora.read_nlm_chem(assets)
-    nlm_chem = Seen.of(corpus.train + corpus.dev)
+    nlm_chem = Seen.of(corpus.train if dev_held_out else corpus.train + corpus.dev)
     bc5cdr = Seen.of(a for s in ("Training", "Development") for a in corpora.read_bc5cdr(assets, s))
     others = Seen.of(article for path in seen or () for article in corpora.read_docs(path))
     everything = {"all training data": nlm_chem | others}
@@ -56,9 +58,9 @@ def evaluate(
     }
     shared = {article.id for article in corpora.read_drugprot(assets)}
     chemdner = [a for a in corpora.read_chemdner(assets, "evaluation") if a.id not in shared]
-    tagger = cast(ChemNer, nlp.get_pipe("chem_ner"))
+    tagger = dict(nlp.pipeline).get("chem_ner")
     # Only a tagger with a judge has been through the stages that teach that head.
-    if chemdner and tagger.judge:
+    if chemdner and isinstance(tagger, ChemNer) and tagger.judge:
         report["chemdner_evaluation"] = score_head(tagger, heads.CHEMDNER, chemdner)
     metrics.parent.mkdir(parents=True, exist_ok=True)
     srsly.write_json(metrics, report)

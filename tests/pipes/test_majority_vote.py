@@ -18,7 +18,7 @@ def vote(blank, marked, show):
     ("before", "after"),
     [
         ("{XK12} and {XK12} and XK12", "{XK12} and {XK12} and {XK12}"),
-        ("{lead} to lead to lead", "lead to lead to lead"),
+        ("{fast} to fast to fast", "fast to fast to fast"),
         ("XK12 ({XK12}), {XK12}; {XK12}/XK12-fed", "{XK12} ({XK12}), {XK12}; {XK12}/{XK12}-fed"),
         ("{oleic acid}, {oleic acid}, oleic\nacid", "{oleic acid}, {oleic acid}, {oleic\nacid}"),
         ("{XK12} dose; {XK12}; XK12 doses", "{XK12} dose; {XK12}; {XK12} doses"),
@@ -39,6 +39,7 @@ def test_the_minority_follows_the_majority(vote, before, after):
         "{CUR}, {CUR}, CUR2, CURE",
         "{oleic acid}, {oleic acid}, oleic\n\nacid",
         "{NO}, {NO}, NO",
+        "{lead}; {lead}; {lead}; it may lead to harm",
         "{NMDA}; NMDA receptor; NMDA receptors; NMDA-receptor",
         "{NMDA}; {NMDA}; {NMDA}; NMDA receptor; phospho-NMDA",
     ],

@@ -24,6 +24,10 @@ CASES = [
     "Take {lisinopril} 10 mg QD.",
     "The SDS score was recorded at each visit.",
     "{Gold} nanoparticles were synthesized.",
+    "Rats were exposed to {lead acetate} for 4 weeks.",
+    "Cells made {S-adenosylmethionine} ({AdoMet}) and {phosphatidylinositol} ({PtdIns}).",
+    "Samples were taken at 101 min.",
+    "We gave {Tylenol} Sinus to them.",
     "Marigold nanoemulsions were stable.",
 ]
 

@@ -28,12 +28,26 @@ def weighed(
         if span.label == CHEMICAL_LABEL and (place in proposals or span.confidence > _LEAST_CHANCE)
     ]
     against = objections(analysis, rows, possible)
-    for place in possible:
-        if weight := proposals.get(place, 0.0) - against.get(place, 0.0):
-            chance = min(max(spans[place].confidence, _LEAST_CHANCE), _MOST_CHANCE)
-            odds = chance / (1 - chance) * exp(weight)
-            spans[place] = spans[place]._replace(confidence=odds / (1 + odds))
-    return list(spans.values())
+    weights = {place: -weight for place, weight in against.items()}
+    likely = (_shifted(spans[place], weights.get(place, 0.0)) for place in possible)
+    longest = np.zeros(len(analysis.text), np.int32)
+    for start, end, _, chance in likely:
+        if chance >= ACCEPTED:
+            longest[start:end] = longest[start:end].clip(end - start)
+    for (start, end), weight in proposals.items():
+        # What speaks for `lead` must not cut it out of `lead acetate`.
+        if longest[start:end].min() <= end - start:
+            weights[start, end] = weights.get((start, end), 0.0) + weight
+    return [_shifted(span, weights.get(place, 0.0)) for place, span in spans.items()]
+
+
+def _shifted(span: TaggedSpan, log_odds: float) -> TaggedSpan:
+    if not log_odds:
+        return span
+    chance = min(max(span.confidence, _LEAST_CHANCE), _MOST_CHANCE)
+    odds = chance / (1 - chance) * exp(log_odds)
+    # Rules that speak for a span that is sure already must not make it less so.
+    return span._replace(confidence=max(odds / (1 + odds), span.confidence * (log_odds > 0)))
 
 
 def accepted(text: str, spans: Iterable[TaggedSpan]) -> list[TaggedSpan]:

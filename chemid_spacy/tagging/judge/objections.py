@@ -6,11 +6,12 @@ from collections.abc import Sequence
 
 from chemid_spacy.chemistry.formulas import read_formula
 from chemid_spacy.chemistry.look_alikes import is_beside, is_look_alike
+from chemid_spacy.lexicon.gazetteer import ANY_CHEMICAL
 from chemid_spacy.lexicon.medicines import AMBIGUOUS, BRAND
 from chemid_spacy.lexicon.usage import chemical_share
 from chemid_spacy.tagging.inputs import columns, features
 from chemid_spacy.tagging.inputs.features import Rows
-from chemid_spacy.tagging.judge.proposals import CERTAIN, Place
+from chemid_spacy.tagging.judge.proposals import CERTAIN, Place, is_dosed
 from chemid_spacy.text.analysis import Analysis
 
 _ACRONYM = re.compile(r"[A-Z]{2,5}(?:-\d)?")
@@ -26,13 +27,12 @@ _DOSINGS = frozenset("QD QOD QID QHS BID TID TDS PRN PO IM IV SC SL".split())
 _AFTER_DOSE = re.compile(r"\d ?(?:mg|mcg|[µμ]g|g|IU|units)(?:/kg|/m2)?,? (?:[A-Z]{2} )?@")
 _PROPER_NAME = re.compile(r"[A-Z][a-z]+(?:[ -]?[A-Z][a-z]+){0,2}")
 _IN_ASIDE = re.compile(r"\((?:[^()@]{1,30}[,;] )?@[),;]")
-# A heading has more capitals than a person's name, and a product's name ends in its form.
-_AS_A_PERSON = re.compile(
-    r"@,? et al|\b(?:Dr|Prof|Mr|Ms|Mrs)\.? @"
-    r"|@ (?:[A-Z]\. )?(?!(?:Forte|Plus|Extra|Ultra|Max|Duo|Depot|Retard|Oral|Tablets?|Capsules?"
-    r"|Injection|Cream|Gel|Spray|Patch|Pen|\w+haler)\b)"
-    r"[A-Z][a-z]+\b(?! (?:(?:in|of|on|for|with|to|the) )?[A-Z][a-z])"
+_AS_A_PERSON = re.compile(r"@,? et al|\b(?:Dr|Prof|Mr|Ms|Mrs)\.? @")
+# A heading has more capitals than a person's name.
+_AS_A_FIRST_NAME = re.compile(
+    r"@ (?:[A-Z]\. )?[A-Z][a-z]+\b(?! (?:(?:in|of|on|for|with|to|the) )?[A-Z][a-z])"
 )
+_COMPOUNDED = re.compile(r"[a-z][A-Z][a-z]{4}")
 _UNLIKE_A_CHEMICAL = 5
 
 
@@ -49,11 +49,13 @@ def objections(analysis: Analysis, rows: Rows, places: Sequence[Place]) -> dict[
         ):
             found[place] = float("inf")
         elif name[0].isupper():
-            row = rows[analysis.words.covering(*place)[0]]
-            if _is_no_substance(text, place, row):
+            first, end = analysis.words.covering(*place)
+            if _is_no_substance(text, place, rows[first]):
                 doubted[name] += 1
                 found[place] = CERTAIN
-            elif _PROPER_NAME.fullmatch(name) and _is_person_or_firm(text, place, row):
+            elif _PROPER_NAME.fullmatch(name) and _is_person_or_firm(text, place, rows[first]):
+                found[place] = CERTAIN
+            elif _is_first_name(text, place, rows[first : end + 1]):
                 found[place] = CERTAIN
     if doubted:
         names = [text[start:end] for start, end in places]
@@ -67,16 +69,34 @@ def _is_no_substance(text: str, place: Place, row: Rows) -> bool:
     """Not an acronym that this article defines, or that others define as nothing but a chemical."""
     if not (_ACRONYM.fullmatch(text, *place) and is_beside(_NO_SUBSTANCE, text, *place)):
         return False
-    is_defined = row[columns.FIRST_WORD_FEATURE + features.SHORT_FORM] >= features.FIRST_ALIGNED
-    return not is_defined and bool(chemical_share(row[[columns.SENSE]]) < 1)
+    return not _is_defined(row) and bool(chemical_share(row[[columns.SENSE]]) < 1)
+
+
+def _is_defined(row: Rows) -> bool:
+    return row[columns.FIRST_WORD_FEATURE + features.SHORT_FORM] >= features.FIRST_ALIGNED
 
 
 def _is_person_or_firm(text: str, place: Place, row: Rows) -> bool:
-    """A brand before a surname, or an unlisted proper name in a bracket, as suppliers stand."""
-    if row[columns.MEDICINE]:
-        return row[columns.MEDICINE] in (AMBIGUOUS, BRAND) and is_beside(_AS_A_PERSON, text, *place)
+    """A brand cited as an author, or an unlisted proper name in a bracket, as suppliers stand."""
+    if grade := row[columns.MEDICINE]:
+        return grade in (AMBIGUOUS, BRAND) and is_beside(_AS_A_PERSON, text, *place)
     known, name = row[columns.FIRST_WORD_FEATURE :], text[slice(*place)]
-    has_inner_capital = not name.istitle()
-    is_unlike = has_inner_capital or known[features.LIKENESS] <= _UNLIKE_A_CHEMICAL
-    is_strange = is_unlike and not known[features.CHEMICAL_NAME] and len(name) > 4
-    return is_strange and not read_formula(name) and is_beside(_IN_ASIDE, text, *place)
+    is_listed = known[features.CHEMICAL_NAME] or known[features.SYMBOL] & ANY_CHEMICAL
+    if is_listed or _is_defined(row) or len(name) <= 4 or read_formula(name):
+        return False
+    # `MedChemExpress` is made of words, and `NaOMe` or `PtdCho` of short symbols.
+    is_unlike = _COMPOUNDED.search(name) or (
+        name.istitle() and known[features.LIKENESS] <= _UNLIKE_A_CHEMICAL
+    )
+    return bool(is_unlike) and is_beside(_IN_ASIDE, text, *place)
+
+
+def _is_first_name(text: str, place: Place, rows: Rows) -> bool:
+    """A brand that is not dosed, before a capitalised word that is no medical term.
+
+    `rows` go on to that word. So `Allegra Smith` is a person, and `Tylenol Sinus` a product.
+    """
+    if rows[0, columns.MEDICINE] not in (AMBIGUOUS, BRAND) or is_dosed(text, place):
+        return False
+    is_term = rows[-1, columns.FIRST_WORD_FEATURE + features.NAME]
+    return not is_term and is_beside(_AS_A_FIRST_NAME, text, *place)

@@ -31,7 +31,7 @@ _LEAD = re.compile(r"[Ll]ead(?<![^\W_].{4})(?![^\W_])")
 _DOSED = re.compile(
     r"@ ?[®™]|@,? \(?\d[\d.]* ?(?:mg|[µμ]g|mcg)\b|@ (?:tablets?|capsules?|injections?|overdose)"
     r"|(?:\d ?mg(?: of)?|doses? of|prescribed|took|taking|taken|treated with|switched to)"
-    r" @(?! [A-Z])"
+    r" @"
 )
 _AS_A_MATERIAL = re.compile(
     r"(?:[Gg]old|[Ss]ilver)(?<![^\W_]gold)(?<![^\W_]silver)"
@@ -117,10 +117,16 @@ def _medicines(words: Words, rows: Rows) -> Iterator[tuple[Place, float]]:
     starts = np.flatnonzero(~goes_on)
     ends = np.append(starts[1:], len(words))
     for first, end in np.column_stack([starts, ends])[grades[starts] > 0].tolist():
-        if place := _whole(words, first, end):
-            is_dosed = is_beside(_DOSED, words.text, *place)
-            if weight := _BY_GRADE[grades.item(first)] + STRONG * is_dosed:
+        grade, place = grades.item(first), _whole(words, first, end)
+        # The table ignores case, but `at 101` is not the code `AT-101`.
+        is_prose = end - first > 1 and words.texts[first].islower()
+        if place and not is_prose:
+            if weight := _BY_GRADE[grade] + STRONG * is_dosed(words.text, place):
                 yield place, weight
+
+
+def is_dosed(text: str, place: Place) -> bool:
+    return is_beside(_DOSED, text, *place)
 
 
 def _whole(words: Words, first: int, end: int) -> Place | None:

@@ -1,4 +1,4 @@
-"""Open the taggers of formats 1 and 2. They tag as they did, but cannot be trained."""
+"""Open the taggers of formats 1 and 2. They still tag, under today's rules, but cannot train."""
 
 from collections.abc import Mapping
 from dataclasses import replace

@@ -21,6 +21,7 @@ from chemid_spacy.training.tagger.augment import hide_evidence
 
 Reader = Callable[[Language], Iterator[Example]]
 WIDTH = 64
+_PACKAGE = Path(__file__).parents[2]
 # The share of the windows with no chemical that an epoch leaves out.
 _PLAIN_SKIPPED = 0.5
 
@@ -59,13 +60,14 @@ def read_lessons(
     path: Path, encoder: WordEncoder, held_out_fold: int | None = None, cache: str | None = None
 ) -> list[Lesson]:
     encode = joblib.Memory(cache, verbose=0).cache(_encoded, ignore=["encoder"])
-    tables = joblib.hash(encoder.to_files()) if cache else ""
+    code = [path.read_bytes() for path in sorted(_PACKAGE.rglob("*.py"))]
+    tables = joblib.hash([encoder.to_files(), code]) if cache else ""
     encoded = encode(path.read_bytes(), encoder, tables)
     return [lesson for fold, lesson in encoded if fold is None or fold != held_out_fold]
 
 
 def _encoded(docs: bytes, encoder: WordEncoder, tables: str) -> list[tuple[int | None, Lesson]]:
-    """`tables` tells the cache one encoder from another."""
+    """`tables` tells the cache one encoder, or one version of the code, from another."""
     gold = DocBin(store_user_data=True).from_bytes(docs).get_docs(Vocab())
     return [(doc.user_data.get(FOLD), lesson_of(doc, encoder)) for doc in gold]
 
