@@ -38,6 +38,9 @@ _PLURAL_HEAD = re.compile(r"(?:[a-z]{3}s|itamin) [A-Z]\S{0,3}$")
 _LOCANT = re.compile(r"\d['′]?[-‐‑–][(\[]?[A-Za-z]{3}")
 _MIN_SYSTEMATIC_LENGTH = 30
 _LABEL = re.compile(r"(?<=[a-z]{3})\s+\d{1,3}[a-z]{0,3}$")
+_STEREO_PREFIX = re.compile(
+    rf"(?<![^\s(])(?:(?:(?:[Rr]ac\.?|[Cc]is|[Tt]rans|meso|endo|exo)-|{_DESCRIPTOR}(?<=-)) ?)+\Z"
+)
 
 
 def is_systematic(name: str) -> bool:
@@ -48,6 +51,14 @@ def is_systematic(name: str) -> bool:
 def without_label(name: str) -> str:
     """A number after a systematic name is the compound's label, unlike that of `polysorbate 20`."""
     return _LABEL.sub("", name) if is_systematic(name) else name
+
+
+def stereo_head(text: str, start: int, end: int) -> int:
+    """Where a systematic name begins that has `rac-trans-` or `(2R)-` before it."""
+    if not is_systematic(text[start:end]):
+        return start
+    prefix = _STEREO_PREFIX.search(text, max(start - 40, 0), start)
+    return prefix.start() if prefix else start
 
 
 def index_tail(text: str, end: int) -> int:

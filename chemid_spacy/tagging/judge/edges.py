@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 
-from chemid_spacy.chemistry.phrases import index_tail, series_head, series_tail
+from chemid_spacy.chemistry.phrases import index_tail, series_head, series_tail, stereo_head
 from chemid_spacy.tagging.bio import CHEMICAL_LABEL, TaggedSpan
 from chemid_spacy.tagging.inputs.retyping import Retyping
 
@@ -40,4 +40,5 @@ def _names(text: str, spans: list[TaggedSpan]) -> Iterator[TaggedSpan]:
         end = max(index_tail(text, span.end), series_tail(text, span.start, span.end))
         if whole := _ANY_OXIDE.match(text, span.start) or _CODE.match(text, span.start):
             end = max(end, whole.end())
-        yield span._replace(start=series_head(text, span.start), end=end)
+        start = min(series_head(text, span.start), stereo_head(text, span.start, span.end))
+        yield span._replace(start=start, end=end)
