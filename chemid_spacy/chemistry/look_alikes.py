@@ -33,8 +33,8 @@ _PRONOUNS = {
     ),
     "He": re.compile(
         rf"{_SENTENCE_START}@\s(?:had|said|took|underwent|denied|presented|complained|received"
-        r"|developed|died|recovered|reported|became|was\s(?:admitted|treated|given|discharged"
-        r"|diagnosed|started|referred|born|taking|prescribed))\b"
+        r"|developed|died|recovered|reported|became|was\s(?:given|born|taking"
+        r"|(?!used|employed|added|applied|supplied|introduced|purged)[a-z]+ed))\b"
     ),
 }
 # `As exposure rose` is in doubt, and is left to the tagger.

@@ -155,7 +155,7 @@ def test_a_wrong_setting_is_named(component, setting, value):
 
 
 def test_the_linker_changes_no_mention_and_needs_nothing_beside_the_doc(shipped):
-    text = "Patients undergoing MTX for psoriasis took Eliquis (Acme). MTX was given at 15 mg."
+    text = "Patients undergoing MTX for psoriasis took Eliquis (Abcam). MTX was given at 15 mg."
     with shipped.select_pipes(disable="hybrid_linker"):
         tagged = shipped(text)
     copy = Doc(shipped.vocab).from_bytes(tagged.to_bytes())

@@ -36,7 +36,7 @@ def pubtator(tmp_path):
 
 
 def test_the_saved_pipeline_follows_the_annotations(pubtator, tmp_path):
-    result = finetune(pubtator, "-o", tmp_path / "tuned", "--steps", 8, "--rate", 2e-4)
+    result = finetune(pubtator, "-o", tmp_path / "tuned", "--steps", 12, "--rate", 2e-3)
     assert result.exit_code == 0, result.output
     assert float(table(result)["before"][2]) < 100 and table(result)["after"][2] == "100.00"
     entities = spacy.load(tmp_path / "tuned")(TEXT).ents
