@@ -44,7 +44,7 @@ def analyse(
     runs, nlm_chem = read_runs(ablations), corpora.read_nlm_chem(assets)
     dev = nlm_chem.dev
     output.mkdir(parents=True, exist_ok=True)
-    taggers = {f"`{stage.parent.as_posix()}`": load_tagger(stage, gpu) for stage in stages}
+    taggers = {stage.parent.as_posix(): load_tagger(stage, gpu) for stage in stages}
     longer = {name: Tagging.by(tagger, dev) for name, tagger in taggers.items()}
     last = list(taggers)[-1]
     taggers[last].judge = read_judge(Path(judges), corpora.DEV_FOLD) if judges else None
