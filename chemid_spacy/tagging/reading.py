@@ -34,7 +34,7 @@ class Reading:
         proposed = [*self.proposals, *listed_names(analysis.words, self.rows, chances)]
         return Case.of(analysis, self.rows, self.probabilities, proposed)
 
-    def judged(self, judge: Judge) -> list[TaggedSpan]:
+    def _judged(self, judge: Judge) -> list[TaggedSpan]:
         """Every candidate with its chance, in the retyped text."""
         weights = systematic_names(self.case.candidates) | self.proposals
         return weighed(self.view.analysis, self.rows, judge.rated(self.case), weights)
@@ -44,7 +44,7 @@ class Reading:
         if not len(self.view.analysis.words):
             return []
         if pooling and judge:
-            return self._mentions(self.judged(judge))
+            return self._mentions(self._judged(judge))
         return self.by_head(NLM_CHEM, pooling)
 
     def by_head(self, head: int, pooling: bool = False) -> list[TaggedSpan]:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from operator import call
 from pathlib import Path
 from typing import Any
 
@@ -60,7 +61,7 @@ def report(runs: Sequence[tuple[Read, Judge | None]], earlier: Predictions, resu
                     ways[corpus][way][article.id] = as_found(each)
     jobs: list[tuple[Any, ...]] = [(measure, gold[corpus], ways[corpus]) for corpus in gold]
     jobs.insert(0, (measure_votes, gold[NLM_CHEM], ways[NLM_CHEM]))
-    votes, *scores = in_parallel(lambda work, *given: work(*given), jobs)
+    votes, *scores = in_parallel(call, jobs)
     results.mkdir(parents=True, exist_ok=True)
     srsly.write_json(results / "panel.json", dict(zip(gold, scores, strict=True)) | {"vote": votes})
     whole_texts = {corpus: ways[corpus][JUDGED] for corpus in gold if corpus != EXCERPTS}

@@ -1,6 +1,7 @@
 """Give a stage's taggers their judges, and score them on the panel."""
 
 from collections import defaultdict
+from operator import call
 from pathlib import Path
 from random import Random
 from typing import Annotated
@@ -37,11 +38,9 @@ def train_judge(
     articles = read_annotated_bioc(assets / corpora.NLM_CHEM_TRAIN)
     jobs = [
         (_read_others, stage, panel.other_corpora(assets, docs), gpu),
-        *((read_fold, fold_pipeline(stage, n), articles[n :: len(FOLDS)], gpu) for n in FOLDS),
+        *((_read_fold, fold_pipeline(stage, n), articles[n :: len(FOLDS)], gpu) for n in FOLDS),
     ]
-    others, *folds = in_parallel(
-        lambda work, *given: work(*given), jobs, 1 if gpu >= 0 else len(jobs)
-    )
+    others, *folds = in_parallel(call, jobs, 1 if gpu >= 0 else len(jobs))
     reads, cases = zip(*folds, strict=True)
     names: list[int | str] = [*FOLDS, WHOLE]
     lessons = [([each for n in FOLDS if n != name for each in cases[n]],) for name in names]
@@ -55,7 +54,7 @@ def train_judge(
     panel.report(list(zip([*reads, others], judges, strict=True)), earlier, results)
 
 
-def read_fold(
+def _read_fold(
     pipeline: Path, articles: list[Article], gpu: int = -1
 ) -> tuple[Read, list[Verdicts]]:
     tagger, random = load_tagger(pipeline, gpu), Random(0)
