@@ -7,10 +7,11 @@ from pathlib import Path
 PACKAGE = Path(__file__).parents[1] / "chemid_spacy"
 LAYERS = [
     {"cli"},
+    {"server"},
     {"batch", "training"},
     {"report", "summary", "evaluation"},
     {"pipes"},
-    {"tagging", "linking"},
+    {"tagging", "linking", "structures"},
     {"lexicon", "formats"},
     {"chemistry"},
     {"text"},

@@ -10,6 +10,9 @@ BIOLOGIC = "BIOLOGIC"
 DRUG_CLASS = "DRUG_CLASS"
 # The last two are found only on request.
 LABELS = (CHEMICAL, BIOLOGIC, DRUG_CLASS)
+# How a mention stands to its id: it is the concept, a salt, ion or isomer that MeSH files there,
+# or something of which the concept is the class, the parent or a part.
+EXACT, FORM, BROADER = MATCHES = "exact", "form", "broader"
 REFERENCES = "REF"
 PASSAGE_BREAK = "\n\n"
 
@@ -34,6 +37,7 @@ class Mention:
     ids: tuple[str, ...] = ()
     name: str | None = None
     score: float | None = None
+    match: str | None = None
 
 
 class Mark(NamedTuple):

@@ -47,6 +47,7 @@ def doc_to_article(doc: Doc, number: int) -> Article:
             parse_ids(entity.kb_id_),
             entity._.chem_name,
             None if entity._.link_score is None else round(float(entity._.link_score), 4),
+            entity._.link_match,
         )
         for entity in doc.ents
         if entity.label_ in LABELS

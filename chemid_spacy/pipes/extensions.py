@@ -9,7 +9,11 @@ from chemid_spacy.article.centrality import rank_chemicals
 from chemid_spacy.article.identifiers import parse_ids
 from chemid_spacy.article.model import LABELS, Mark, Mention, Passage
 
-SPAN_EXTENSIONS = ("chem_confidence", "chem_name", "link_score", "link_stage", "kb_ents", "unii")
+SPAN_EXTENSIONS = (
+    *("chem_confidence", "chem_name", "full_name", "unii"),
+    *("link_score", "link_stage", "link_match", "kb_ents"),
+    *("smiles", "inchikey", "formula", "structure_source"),
+)
 # The linker leaves each id's preferred name here, so that a stored Doc needs no lexicon.
 NAMES_KEY = "chemid_names"
 MARKS_KEY = "chemid_marks"
@@ -39,9 +43,9 @@ def marks_of(doc: Doc) -> tuple[Mark, ...]:
 
 def mentions_of(doc: Doc, labels: Container[str] = LABELS) -> tuple[Mention, ...]:
     return tuple(
-        Mention(entity.start_char, entity.end_char, entity.label_, parse_ids(entity.kb_id_))
-        for entity in doc.ents
-        if entity.label_ in labels
+        Mention(e.start_char, e.end_char, e.label_, parse_ids(e.kb_id_), match=e._.link_match)
+        for e in doc.ents
+        if e.label_ in labels
     )
 
 
