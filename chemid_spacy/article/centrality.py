@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from chemid_spacy.article.identifiers import NIL
-from chemid_spacy.article.model import Mention, Passage
+from chemid_spacy.article.model import BROADER, FORM, Mention, Passage
 
 # An article's subject is in its title and abstract; its methods list the reagents.
 _SECTION_WEIGHTS = {"TITLE": 5.0, "ABSTRACT": 2.0, "CONCL": 1.5, "METHODS": 0.4, "REF": 0.2}
@@ -23,6 +23,7 @@ def rank_chemicals(
     starts = [passage.start for passage in passages]
     title_end = 0 if any(passage.section for passage in passages) else _title_end(text)
     groups: dict[tuple[str, str], list[tuple[str, str, float]]] = defaultdict(list)
+    inexact = Counter(i for m in mentions if m.match in (FORM, BROADER) for i in m.ids)
     for mention in mentions:
         form = text[mention.start : mention.end]
         index = bisect_right(starts, mention.start) - 1
@@ -38,6 +39,7 @@ def rank_chemicals(
                 "id": concept or None,
                 "name": names.get(concept, forms[0]),
                 "count": len(uses),
+                "inexact": inexact[concept],
                 "forms": forms,
                 "sections": list(dict.fromkeys(section for _, section, _ in uses if section)),
                 "centrality": math.fsum(weight for _, _, weight in uses),

@@ -10,6 +10,8 @@ BIOLOGIC = "BIOLOGIC"
 DRUG_CLASS = "DRUG_CLASS"
 # The last two are found only on request.
 LABELS = (CHEMICAL, BIOLOGIC, DRUG_CLASS)
+# A number such as 3a that stands for a compound. NLM-Chem does not count these as chemicals.
+COMPOUND_LABEL = "COMPOUND_LABEL"
 # How a mention stands to its id: it is the concept, a salt, ion or isomer that MeSH files there,
 # or something of which the concept is the class, the parent or a part.
 EXACT, FORM, BROADER = MATCHES = "exact", "form", "broader"

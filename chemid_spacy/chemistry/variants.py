@@ -2,22 +2,27 @@
 
 import re
 from collections.abc import Iterator
-from itertools import permutations
+from itertools import islice, permutations
 
 from chemid_spacy.chemistry.phrases import natural_orders
 from chemid_spacy.chemistry.symbols import ELEMENTS, formula_names
-from chemid_spacy.text.spelling import fold_letters
+from chemid_spacy.text.spelling import fold_letters, uninverted
 
 _STEREO = re.compile(
     r"^(?:\((?:[+±-]|\+/-|(?:\d*[a-z]?'?[RSEZ]{1,2}[,/]?\s?)+)\)-?\s?"
     r"|(?:[DdLl]|DL|dl|[Dd],\s?[Ll]|[RS]|cis|trans|rac|meso|n)-\s?)(?=.{3})"
 )
-_PREPARATION = re.compile(
+_SAME_SUBSTANCE = re.compile(
     r"^(?:anhydrous|aqueous|free|inorganic|molecular|elemental|glacial|absolute)\s"
-    r"|\s(?:buffer|solution|ions?|cations?|anions?|gas|powder|salts?|base|metal|residues?|groups?"
-    r"|atoms?|(?:mono|di|tri|tetra|penta|hexa|hepta|deca|hemi)?hydrate|(?:mono|di|tri)basic)$",
+    r"|\s(?:buffer|solution|gas|powder|base|metal|atoms?)$",
     re.IGNORECASE,
 )
+_STATE = re.compile(
+    r"\s(?:ions?|cations?|anions?|salts?|residues?|groups?"
+    r"|(?:mono|di|tri|tetra|penta|hexa|hepta|deca|hemi)?hydrate|(?:mono|di|tri)basic)$",
+    re.IGNORECASE,
+)
+_PREPARATION = re.compile(f"{_SAME_SUBSTANCE.pattern}|{_STATE.pattern}", re.IGNORECASE)
 _COUNTER_ION = re.compile(
     r"(?<=.{5}[^,])[\s·•∙⋅.-](?:(?:di)?hydrochloride|HCl|hydrobromide|mesylate|maleate|tartrate|besylate"
     r"|tosylate|fumarate|(?:di|tri)?sodium|potassium)$",
@@ -80,11 +85,25 @@ def variants(name: str) -> Iterator[str]:
                 yield variant
     # MeSH adds a word where a name would clash with a gene's.
     yield from (f"{name} {kind}" for kind in ("compound", "peptide") if len(name) > 1)
-    if 1 < len(parts := _JOINED.split(name)) <= _MAX_INGREDIENTS:
-        for order in permutations(parts):
-            yield from (f"{' '.join(order)} {kind}" for kind in ("drug combination", "combination"))
+    yield from _combinations(name)
     yield from (f"{spelled} compound" for spelled in formula_names(name))
     yield from _salt_forms(name)
+
+
+def respellings(name: str) -> Iterator[str]:
+    """The variants that are the very same substance or class."""
+    yield from islice(natural_orders(name), 2)
+    yield from _completions(name) if not _ACID_PHOSPHATE.fullmatch(name) else ()
+    bare = _SAME_SUBSTANCE.sub("", name).strip()
+    yield from (bare, *formula_names(bare), f"{bare} compound", f"{bare} peptide")
+    yield from _combinations(name)
+
+
+def form_marks(name: str) -> set[str]:
+    """The parts of a name that make it a salt, hydrate, ion or stereoisomer of something."""
+    name = uninverted(name)
+    marks = (rule.search(name) for rule in (_STEREO, _COUNTER_ION, _OXIDATION_STATE, _STATE))
+    return {mark[0].strip(" -").lower() for mark in marks if mark} - {"n"}
 
 
 def split_isotope(name: str) -> tuple[str, str] | None:
@@ -98,6 +117,12 @@ def split_isotope(name: str) -> tuple[str, str] | None:
         if isotope in _STABLE | _RADIOACTIVE:
             return f"{ELEMENTS[element]} {'' if isotope in _STABLE else 'radio'}isotopes", rest
     return None
+
+
+def _combinations(name: str) -> Iterator[str]:
+    if 1 < len(parts := _JOINED.split(name)) <= _MAX_INGREDIENTS:
+        for order in permutations(parts):
+            yield from (f"{' '.join(order)} {kind}" for kind in ("drug combination", "combination"))
 
 
 def _completions(name: str) -> Iterator[str]:

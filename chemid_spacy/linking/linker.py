@@ -7,12 +7,14 @@ from itertools import islice
 from typing import NamedTuple
 
 from chemid_spacy.article.identifiers import NIL, parse_ids
+from chemid_spacy.article.model import EXACT
 from chemid_spacy.chemistry.symbols import AMINO_ACIDS, ELEMENTS
 from chemid_spacy.lexicon.vocabulary import Vocabulary
 from chemid_spacy.linking.composition import agreement
 from chemid_spacy.linking.context import Context
 from chemid_spacy.linking.dictionary import Dictionary
 from chemid_spacy.linking.last_stage import NameRanker, Ranking
+from chemid_spacy.linking.matches import match_of
 from chemid_spacy.linking.options import (
     ALIAS,
     ISOMER,
@@ -77,6 +79,25 @@ class Linker:
         if sure and self.ranker and self.ranker.reads_links:
             ranked |= self.ranked(context, [n for n in ranked if n not in sure], settled | sure)
         return settled | ranked
+
+    def meant(self, context: Context, name: str) -> str:
+        """What the article says that the name stands for, or else the name."""
+        options = self.dictionary.options
+        if context.formula(name) or not (meanings := context.meanings(name)):
+            return name
+        spellings = meanings if context.defines(name) else [name, *meanings]
+        return next((each for each in spellings if is_curated(options(each))), meanings[-1])
+
+    def match_of(self, name: str, kb_id: str) -> str | None:
+        """A user's own id is taken at its word, and so is a registry code."""
+        is_own = self.vocabulary and self.vocabulary.kb_id(name) == kb_id
+        if kb_id != NIL and (is_own or _CAS_OR_INCHIKEY.fullmatch(name)):
+            return EXACT
+        return self.dictionary.remembered(self._match, f"{kb_id} {name}")[0]
+
+    def _match(self, pair: str) -> list[str | None]:
+        kb_id, _, name = pair.partition(" ")
+        return [match_of(name, kb_id, self.dictionary)]
 
     def settled(self, context: Context) -> dict[str, Link]:
         """The links that need no ranker."""

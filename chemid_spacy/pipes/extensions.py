@@ -12,7 +12,7 @@ from chemid_spacy.article.model import LABELS, Mark, Mention, Passage
 SPAN_EXTENSIONS = (
     *("chem_confidence", "chem_name", "full_name", "unii"),
     *("link_score", "link_stage", "link_match", "kb_ents"),
-    *("smiles", "inchikey", "formula", "structure_source"),
+    *("smiles", "inchikey", "formula", "structure_source", "compound_label", "is_listed"),
 )
 # The linker leaves each id's preferred name here, so that a stored Doc needs no lexicon.
 NAMES_KEY = "chemid_names"

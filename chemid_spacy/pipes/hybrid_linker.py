@@ -18,6 +18,7 @@ from chemid_spacy.linking.context import Context
 from chemid_spacy.linking.linker import Link, Linker
 from chemid_spacy.linking.model import linker_files, linker_from_files
 from chemid_spacy.linking.options import is_curated
+from chemid_spacy.linking.own_facts import own_facts
 from chemid_spacy.linking.scopes import SCOPES, Scopes
 from chemid_spacy.pipes.entities import Found, replace_entities
 from chemid_spacy.pipes.extensions import NAMES_KEY
@@ -34,7 +35,8 @@ class _Answer(NamedTuple):
 
     link: Link
     name: str | None
-    unii: str | None
+    unii: str | None = None
+    match: str | None = None
 
 
 @Language.factory(
@@ -47,6 +49,8 @@ class _Answer(NamedTuple):
         "span._.chem_name",
         "span._.link_score",
         "span._.link_stage",
+        "span._.link_match",
+        "span._.full_name",
     ],
     default_config={"threshold": DEFAULT_THRESHOLD, "labels": None, "also": [], "spans_key": None},
 )
@@ -140,15 +144,21 @@ class HybridLinker(StoredComponent):
         context = replace(context, unvouched=frozenset(names.values()) - vouched)
         links = self.linker.link(context)
         preferred = doc.user_data[NAMES_KEY] = self._names(links.values())
-        answers = {n: self._answer(context.fullest(n), links[n], preferred) for n in links}
+        meant = {name: self.linker.meant(context, name) for name in links}
+        answers = {name: self._answer(meant[name], links[name], preferred) for name in links}
+
+        def annotate(span: Span) -> None:
+            name = names[span.start_char, span.end_char]
+            self._annotate(span, answers[name], meant[name] if meant[name] != name else None)
+
         for entity in entities:
-            self._annotate(entity, answers[names[entity.start_char, entity.end_char]])
+            annotate(entity)
             for token in entity:
                 token.ent_kb_id_ = entity.kb_id_
                 token.ent_type = entity.label
         for index, span in enumerate(list(group)):
             if self._links(span):
-                self._annotate(span, answers[names[span.start_char, span.end_char]])
+                annotate(span)
                 group[index] = span
         return doc
 
@@ -169,12 +179,12 @@ class HybridLinker(StoredComponent):
         """An unlinked name has its best candidate's score, so that it never reads as certain."""
         link = link.above(self.threshold)
         if link.kb_id != NIL:
-            return _Answer(link, preferred.get(link.kb_id), None)
+            return _Answer(link, preferred.get(link.kb_id), match=self.match_of(name, link.kb_id))
         link = link._replace(score=link.candidates[0][1] if link.candidates else 0.0)
         substance = self.linker.dictionary.lexicon.substance(name)
         return _Answer(link, *(substance or (None, None)))
 
-    def _annotate(self, span: Span, answer: _Answer) -> None:
+    def _annotate(self, span: Span, answer: _Answer, full_name: str | None) -> None:
         link = answer.link
         # Another component's entity keeps the id that it came with.
         if link.kb_id != NIL or span.label_ in LABELS or not span.kb_id:
@@ -185,7 +195,10 @@ class HybridLinker(StoredComponent):
         extensions.chem_name = answer.name
         extensions.link_score = link.score
         extensions.link_stage = link.stage
+        extensions.link_match = answer.match
         extensions.kb_ents = list(link.candidates)
+        if full_name or extensions.full_name:
+            extensions.full_name = full_name
         if answer.unii or extensions.unii:
             extensions.unii = answer.unii
 
@@ -200,19 +213,28 @@ class HybridLinker(StoredComponent):
         for given in names:
             name = tidy(given) if isinstance(given, str) else _cell_text(given)
             found = self.linker.link(Context.of_name(name))[name]
-            link, preferred, unii = self._answer(name, found, self._names([found]))
+            link, preferred, unii, match = self._answer(name, found, self._names([found]))
             results.append(
                 {
                     "text": given,
                     "ids": list(parse_ids(link.kb_id)),
                     "name": preferred,
                     "score": link.score,
+                    "match": match,
                     "stage": link.stage,
                     "candidates": list(link.candidates),
                     **({"unii": unii} if unii else {}),
                 }
             )
         return results
+
+    def match_of(self, name: str, kb_id: str) -> str | None:
+        """Whether the id is the name's `exact` concept, holds it as a `form`, or is `broader`."""
+        return self.linker.match_of(tidy(name), kb_id)
+
+    def own_facts(self, name: str, ids: Sequence[str], match: str | None) -> dict[str, Any]:
+        """The registry ids, structure and actions of what was written, where they are known."""
+        return own_facts(tidy(name), ids, match, self.linker.dictionary)
 
     def concept(self, concept_id: str) -> Concept | None:
         """Look up one id, such as `MESH:D003474`; None when neither vocabulary holds it."""

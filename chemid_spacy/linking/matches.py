@@ -1,0 +1,87 @@
+"""How a name stands to the concept that it was linked to. When in doubt, the concept is broader."""
+
+from difflib import SequenceMatcher
+
+from chemid_spacy.article.identifiers import parse_ids
+from chemid_spacy.article.model import BROADER, EXACT, FORM
+from chemid_spacy.chemistry.formulas import Formula
+from chemid_spacy.chemistry.variants import form_marks, respellings, split_isotope, variants
+from chemid_spacy.lexicon.concepts import UNCURATED, Concept
+from chemid_spacy.lexicon.keys import MAX_NAME_LENGTH, is_plural, name_key, numbers_in
+from chemid_spacy.lexicon.names import key_of
+from chemid_spacy.linking.composition import agreement, certain_formula
+from chemid_spacy.linking.dictionary import Dictionary
+from chemid_spacy.linking.options import STEM
+from chemid_spacy.text.abbreviations import abbreviates, is_acronym
+
+_MAX_SHORT_FORM = 8
+# `flavonoid compounds` or `phenolics` are this like their classes' names.
+_SAME_CLASS = 0.85
+
+
+def match_of(name: str, kb_id: str, dictionary: Dictionary) -> str | None:
+    """`name` is the long form, where the article defines one."""
+    if not (ids := parse_ids(kb_id)):
+        return None
+    if len(name) > MAX_NAME_LENGTH:
+        return BROADER
+    if labelled := split_isotope(name):
+        carrier = dictionary.options(labelled[1])[:1]
+        if not labelled[1] or any(option.kb_id in ids for option in carrier):
+            is_own = len(ids) == 1 and _is_listed(name, ids[0], dictionary) and not carrier
+            return EXACT if is_own else FORM
+    if len(ids) > 1 or not (concept := dictionary.lexicon.get(ids[0])):
+        return BROADER
+    if formula := certain_formula(name):
+        if match := _by_composition(formula, concept, dictionary):
+            return match
+    return _by_name(name, concept, dictionary) or _by_likeness(name, concept, dictionary)
+
+
+def _by_composition(formula: Formula, concept: Concept, dictionary: Dictionary) -> str | None:
+    fits = agreement(formula, concept.id, dictionary.lexicon)
+    if not fits:
+        return None if fits is None else BROADER
+    if formula.water or formula.oxidation not in ("", "0"):
+        return FORM
+    own = formula.hill, formula.charge
+    return EXACT if own == dictionary.lexicon.composition_of(concept.id) else FORM
+
+
+def _by_name(name: str, concept: Concept, dictionary: Dictionary) -> str | None:
+    """MeSH lists salts and isomers among a heading's names, so being listed is not enough."""
+    for spelling in (name, *respellings(name)):
+        if _is_listed(spelling, concept.id, dictionary):
+            return FORM if form_marks(spelling) - form_marks(concept.name) else EXACT
+    is_form = any(_is_listed(variant, concept.id, dictionary) for variant in variants(name))
+    return FORM if is_form else None
+
+
+def _by_likeness(name: str, concept: Concept, dictionary: Dictionary) -> str:
+    """A short form, a misspelling, or a class in other words."""
+    names = (concept.name, *concept.synonyms)
+    if is_acronym(name) and len(name) <= _MAX_SHORT_FORM:
+        defined = (row.kb_id for row in dictionary.short_forms.matching(name))
+        is_same = concept.id in defined or any(_shortens(name, long) for long in names)
+    elif dictionary.is_compound(concept.id) or not is_plural(concept.name):
+        is_same = any(option.kb_id == concept.id for option in dictionary.slips(name))
+    else:
+        is_stem = any(option.match == STEM for option in dictionary.options(name))
+        is_same = is_stem or any(_is_same_class(name, other) for other in names)
+    return EXACT if is_same else BROADER
+
+
+def _shortens(short: str, long: str) -> bool:
+    """`PCB-153` has the letters of its class, and a number that makes it one member."""
+    return abbreviates(short, long) > 0 and {*numbers_in(short)} <= {*numbers_in(long)}
+
+
+def _is_same_class(name: str, listed: str) -> bool:
+    key, other = name_key(name), key_of(listed)
+    is_member = key != other and key.endswith(other)
+    return not is_member and SequenceMatcher(None, key, other).ratio() >= _SAME_CLASS
+
+
+def _is_listed(name: str, concept_id: str, dictionary: Dictionary) -> bool:
+    rows = dictionary.lexicon.names.matching(name)
+    return any(row.kb_id == concept_id and row.weight > UNCURATED for row in rows)
