@@ -12,6 +12,8 @@ from chemid_spacy.pipes.entities import Found, add_entities, remove_entities
 from chemid_spacy.pipes.extensions import NAMES_KEY
 
 STAGE = "correction"
+# The entities that a filter took off the Doc. A done mark on the review page must list them too.
+HIDDEN_KEY = "chemid_hidden"
 
 
 class AsTagged(NamedTuple):
@@ -26,6 +28,11 @@ class AsTagged(NamedTuple):
     score: float | None
     stage: str | None
     candidates: Sequence[str]
+    match: str | None = None
+    full_name: str | None = None
+    formula: str | None = None
+    smiles: str | None = None
+    structure_source: str | None = None
 
     @classmethod
     def of(cls, entity: Span) -> "AsTagged":
@@ -34,7 +41,16 @@ class AsTagged(NamedTuple):
         scores = (None if s is None else float(s) for s in (said.chem_confidence, said.link_score))
         confidence, score = scores
         candidates = [kb_id for kb_id, _ in said.kb_ents or ()]
-        return cls(*place, said.chem_name, confidence, score, said.link_stage, candidates)
+        link = said.chem_name, confidence, score, said.link_stage, candidates, said.link_match
+        return cls(*place, *link, said.full_name, said.formula, said.smiles, said.structure_source)
+
+
+def keep_only(doc: Doc, kept: Sequence[Span]) -> None:
+    """Narrow `doc.ents`, as --under does."""
+    starts = {entity.start for entity in kept}
+    others = [list(AsTagged.of(entity)) for entity in doc.ents if entity.start not in starts]
+    doc.user_data[HIDDEN_KEY] = [*doc.user_data.get(HIDDEN_KEY, ()), *others]
+    doc.ents = tuple(kept)
 
 
 def rewrite_entities(

@@ -23,7 +23,9 @@ _SCRIPTS = (
 )
 
 
-def write_html(docs: Iterable[Doc], file: TextIO, nlp: Language | None = None) -> None:
+def write_html(
+    docs: Iterable[Doc], file: TextIO, nlp: Language | None = None, lookup_url: str | None = None
+) -> None:
     """Write one page for all `docs`, taking one at a time. The page is pure ASCII.
 
     It offers the concepts of `nlp`'s linker to relink to, or else those of the shipped one.
@@ -46,6 +48,7 @@ def write_html(docs: Iterable[Doc], file: TextIO, nlp: Language | None = None) -
         # An unsaved draft belongs to these texts and corrections, wherever the page lies.
         "identity": identity.hexdigest(),
         "lines": lines,
+        "lookup": lookup_url,
         "names": list(names.items()),
         "concepts": packed_concepts(names, nlp),
     }
