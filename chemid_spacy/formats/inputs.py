@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from chemid_spacy.article.model import Article
 from chemid_spacy.formats.folders import files_in, logger
 from chemid_spacy.formats.kinds import CITATION_FORMATS, Input, InputFormat, detect
+from chemid_spacy.formats.metadata import is_deletion
 from chemid_spacy.formats.packages import article_files, is_package
 from chemid_spacy.formats.records import InputError, Records, WrongEncoding, as_text, decoded_lines
 from chemid_spacy.formats.streams import (
@@ -48,7 +49,8 @@ class Record(NamedTuple):
     def warnings(self) -> list[str]:
         if not isinstance(article := self.content, Article):
             return [f"{self.where}: {self.content}"] if isinstance(self.content, str) else []
-        warnings = article.warnings if article.text.strip() else ("no text",)
+        is_read = article.text.strip() or is_deletion(article.meta)
+        warnings = article.warnings if is_read else ("no text",)
         return [f"{self.where}: article {article.id}: {warning}" for warning in warnings]
 
 
@@ -78,12 +80,13 @@ def read_articles(
     text_column: str | None = None,
     encoding: str | None = None,
 ) -> Iterator[Article]:
+    """PubMed's deletions are left out: only `read_records` gives them."""
     for record in read_records(source, format, text_column, encoding=encoding):
         for warning in record.warnings:
             logger.warning("%s", warning)
         if isinstance(record.content, InputError):
             on_error(InputError(f"{record.where}: {record.content}"))
-        elif isinstance(record.content, Article):
+        elif isinstance(record.content, Article) and not is_deletion(record.content.meta):
             yield record.content
 
 

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import Any, TextIO
 
 from chemid_spacy.article.model import Article
-from chemid_spacy.formats.citations.citation import citation_draft
+from chemid_spacy.formats.citations.citation import best_title, citation_draft
 from chemid_spacy.formats.draft import unsigned
 from chemid_spacy.formats.records import InputError, Records, attempt, decoded_lines
 from chemid_spacy.formats.tex import tex_text
@@ -64,17 +64,26 @@ def _article(entry: Any, strings: dict[str, str], default_id: str) -> Article:
         value = next(filter(None, map(fields.get, keys)), "")
         return _TEX.sub(_untexed, " ".join(strings.get(value.lower(), value).split()))
 
-    draft = citation_draft(text("title", "booktitle"), [text("abstract")])
+    title = best_title(map(text, ("title", "origtitle", "booktitle")))
+    draft = citation_draft(title, [text("abstract")])
     if not draft.parts:
         raise InputError("no title or abstract")
     noted = _PMID_NOTE.search(text("note"))
     eprint = text("eprint") if text("eprinttype").lower() in ("pmid", "pubmed") else ""
+    keywords = [text("keywords", "keyword"), text("author_keywords")]
     return draft.article(
         entry.key.strip() or default_id,
         year=text("year", "date"),
         journal=unsigned(text("journal", "journaltitle", "booktitle")),
         doi=re.sub(r"[{}\\]", "", fields.get("doi", "")),
         pmid=text("pmid", "pubmed_id", "pubmed-id") or eprint or (noted and noted[1]),
+        pmcid=text("pmcid", "pmc"),
+        patent_number=entry.entry_type.lower() == "patent" and text("number"),
+        publication_type=text("type", "document_type") or entry.entry_type,
+        mesh_headings=text("mesh", "mesh_terms"),
+        # Commas part them only where no semicolon does.
+        keywords=[each if ";" in each else each.replace(",", ";") for each in keywords],
+        language=text("language", "langid"),
     )
 
 

@@ -1,5 +1,6 @@
 """The article of a record that has a title and perhaps an abstract."""
 
+import re
 from collections.abc import Iterable
 
 from chemid_spacy.formats.draft import Draft
@@ -14,8 +15,23 @@ _PLACEHOLDERS = {
     "nan",
     "NaN",
     "[No abstract available]",
+    "Abstract available from the publisher.",
     "Publisher: Abstract available from the publisher.",
 }
+# What PubMed and Scopus write for a title that nobody has translated.
+_NO_TITLE = re.compile(
+    r"\[?(?:not available|no title available|in process citation)\.?\]?\.?", re.I
+)
+
+
+def best_title(titles: Iterable[str]) -> str:
+    """The first that is a title, or else the first stand-in for one."""
+    stated = [title for title in titles if title.strip() and not is_placeholder(title)]
+    return min(stated, key=is_untitled, default="")
+
+
+def is_untitled(title: str) -> bool:
+    return bool(_NO_TITLE.fullmatch(title.strip()))
 
 
 def citation_draft(title: str, abstracts: Iterable[str]) -> Draft:

@@ -29,6 +29,9 @@ _YEARS = [
         "not(contains(@pub-type, 'release') or contains(@pub-type, 'submitted'))",
     )
 ]
+_MESH_HEADINGS = (
+    "front/article-meta/kwd-group[@*[contains(translate(., 'MESH', 'mesh'), 'mesh')]]/kwd"
+)
 _JOURNALS = ("front/journal-meta//journal-title", "front/journal-meta//abbrev-journal-title")
 
 
@@ -49,6 +52,11 @@ def jats_article(root: etree._Element, default_id: str) -> Article:
         journal=first_text(root, *_JOURNALS),
         doi=ids.get("doi"),
         pmid=ids.get("pmid"),
+        pmcid=pmc and "PMC" + pmc.removeprefix("PMC"),
+        publication_type=root.get("article-type"),
+        mesh_headings=[*map(element_text, root.xpath(_MESH_HEADINGS))],
+        keywords=[*map(element_text, root.iterfind("front/article-meta/kwd-group/kwd"))],
+        language=first_text(root, "@xml:lang"),
     )
     if root.find("body") is None:
         # PMC leaves the body out where the publisher forbids downloading it.

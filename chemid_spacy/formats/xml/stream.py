@@ -18,7 +18,7 @@ from chemid_spacy.formats.xml.europe_pmc import europe_pmc_article
 from chemid_spacy.formats.xml.jats import jats_article
 from chemid_spacy.formats.xml.markup import element_text
 from chemid_spacy.formats.xml.parsing import PARSER_OPTIONS, drop_namespaces, local_name
-from chemid_spacy.formats.xml.pubmed import pubmed_article
+from chemid_spacy.formats.xml.pubmed import deletion, pubmed_article
 from chemid_spacy.formats.xml.tei import tei_article
 from chemid_spacy.formats.xml.uspto import is_patent_file, patent_article, patent_documents
 
@@ -39,10 +39,12 @@ _READERS: dict[str, Callable[[etree._Element, str], Article]] = {
 }
 # BioC's record, which also needs the header of its collection.
 _BIOC = "document"
-_RECORDS = [f"{{*}}{tag}" for tag in (*_READERS, _BIOC)]
+# Each lists many PMIDs.
+_DELETIONS = ("DeleteCitation", "DeleteDocument")
+_RECORDS = [f"{{*}}{tag}" for tag in (*_READERS, *_DELETIONS, _BIOC)]
 # What NCBI's services put in place of an article that they cannot supply.
 _REFUSALS = ["{*}error", "{*}ERROR", "{*}Reply"]
-# These may rightly hold no record: PubMed's updates can consist of deletions alone.
+# These may rightly hold no record, as the answer to a search that found nothing.
 _MAY_BE_EMPTY = {"collection", "PubmedArticleSet", "MedlineCitationSet", "BookDocumentSet"}
 _ADVICE = re.compile(r",? (?:try|use|see) (?:XML_PARSE|xml[A-Z]).*", re.DOTALL)
 
@@ -75,7 +77,10 @@ def _read(file: io.BufferedReader, name: str, numbers: Iterator[int], skipped: i
             number = next(numbers)
             where = f"record {number} (line {record.sourceline + skipped})"
             default_id = name if number == 1 else f"{name}:{number}"
-            yield attempt(where, _article, record, header, default_id)
+            if local_name(record.tag) in _DELETIONS:
+                yield from (attempt(where, deletion, pmid) for pmid in record.iter("{*}PMID"))
+            else:
+                yield attempt(where, _article, record, header, default_id)
             _release(record)
     except etree.XMLSyntaxError as error:
         cause = next(iter(events.error_log.filter_from_fatals()), None)

@@ -55,4 +55,7 @@ def patent_article(root: etree._Element, default_id: str) -> Article:
         add_all(draft, [part], "CLAIMS" if part in claims else "")
     if not draft.parts:
         raise InputError("a patent with no title, abstract, description or claims")
-    return draft.article(default_id, number and country + number + kind, year=date)
+    patent = number and country + number + kind
+    return draft.article(
+        default_id, patent, year=date, patent_number=patent, publication_type="Patent"
+    )
