@@ -6,9 +6,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
+from chemid_spacy.article.model import EXACT, FORM
 from chemid_spacy.chemistry.compositions import Composition
+from chemid_spacy.chemistry.formulas import read_formula
 from chemid_spacy.lexicon.arrays import pack_arrays, unpack_arrays
+from chemid_spacy.lexicon.codes import MESH, SMILES, Code, readings
+from chemid_spacy.lexicon.compounds import Compound, Compounds, form_marks, is_other_form
 from chemid_spacy.lexicon.facts import DRUG_CLASS, Extras, Fact, Facts, Kind
+from chemid_spacy.lexicon.keys import strict_key
 from chemid_spacy.lexicon.named_lines import NamedLines
 from chemid_spacy.lexicon.names import Name, NameTable, Source, SourcedName
 from chemid_spacy.lexicon.strings import Strings
@@ -16,14 +21,16 @@ from chemid_spacy.lexicon.strings import Strings
 PREFERRED, SYNONYM, CROSS_REFERENCED, UNCURATED = 1.5, 1.0, 0.625, 0.125
 # Pharmacologic Actions. Its children, such as Therapeutic Uses, are only headings.
 _ACTION_TREE, _MIN_ACTION_DEPTH = "D27.505.", 3
-_FACTS = "facts.npz"
+_FACTS, _COMPOUNDS = "facts.npz", "compounds.npz"
 
 
 @dataclass(frozen=True)
 class Concept:
     """`parents` are the next broader descriptors; `xrefs` are ids by database.
 
-    `formula` is in Hill order, without its `charge`. `actions` are pharmacological classes.
+    `formula` is in Hill order, without its `charge`. `actions` are pharmacological classes,
+    and `action_source` says whose. A combination or a regimen has the ids of its `ingredients`,
+    and `lacks_ingredients` if they may not be all. `is_medicine` is None where nothing says.
     """
 
     id: str
@@ -35,6 +42,17 @@ class Concept:
     formula: str | None = None
     charge: int | None = None
     actions: tuple[str, ...] = ()
+    action_source: str | None = None
+    ingredients: tuple[str, ...] = ()
+    lacks_ingredients: bool = False
+    is_medicine: bool | None = None
+
+
+class Holder(NamedTuple):
+    """A concept that a code leads to. `match` is `EXACT`, or `FORM` for a salt's or an isomer's."""
+
+    kb_id: str
+    match: str
 
 
 class Substance(NamedTuple):
@@ -49,6 +67,7 @@ class Lexicon:
     """Each concept's names, its preferred one first, and its place among the others as JSON.
 
     `products` are combination products, with a name and the ids of their ingredients.
+    `compounds` are the very substances that a concept lumps, or that have no concept.
     """
 
     source: str
@@ -57,6 +76,7 @@ class Lexicon:
     facts: Facts = field(default_factory=Facts)
     products: NamedLines = field(default_factory=NamedLines)
     substances: NamedLines = field(default_factory=NamedLines)
+    compounds: Compounds = field(default_factory=Compounds)
 
     @classmethod
     def build(
@@ -67,6 +87,7 @@ class Lexicon:
         extras: Mapping[str, Extras] | None = None,
         products: Mapping[str, Iterable[str]] | None = None,
         substances: NamedLines | None = None,
+        compounds: Compounds | None = None,
     ) -> "Lexicon":
         """`other_names` come from databases that cross-reference the concepts.
 
@@ -82,6 +103,7 @@ class Lexicon:
             Facts.of([_fact(c, (extras or {}).get(c.id, Extras())) for c in ordered]),
             NamedLines.of(([name], [name, *ids]) for name, ids in (products or {}).items()),
             substances or NamedLines(),
+            compounds or Compounds(),
         )
 
     def __len__(self) -> int:
@@ -112,6 +134,10 @@ class Lexicon:
             fact.formula,
             fact.charge,
             tuple(actions),
+            fact.extras.action_source if actions else None,
+            fact.extras.ingredients,
+            fact.extras.lacks_ingredients,
+            fact.extras.is_medicine,
         )
 
     def name_of(self, concept_id: str) -> str | None:
@@ -130,7 +156,12 @@ class Lexicon:
         """Follow tree numbers where there are any: a parent's other trees need not apply.
 
         Only the concept's own actions count, since a derivative need not act like its parent.
+        A combination or a regimen is under whatever one of its ingredients is under.
         """
+        ingredients = self.extras_of(concept_id).ingredients
+        return any(self._is_under(each, broader) for each in (concept_id, *ingredients))
+
+    def _is_under(self, concept_id: str, broader: Concept) -> bool:
         prefixes = tuple(f"{tree}." for tree in broader.tree_numbers)
         queue = [concept_id]
         for other in queue:
@@ -143,6 +174,27 @@ class Lexicon:
             queue += [parent for parent in above if parent not in queue]
         return False
 
+    def classes_of(self, concept_id: str) -> list[str]:
+        """Its actions and those of its ingredients, and then each class that holds one of them.
+
+        A class, such as Anticoagulants, is among its own.
+        """
+        members = (concept_id, *self.extras_of(concept_id).ingredients)
+        actions = [concept_id] * (self.kind_of(concept_id) == DRUG_CLASS)
+        actions += (action for member in members for action in self.actions_of(member))
+        found = list(dict.fromkeys(actions))
+        trees = [tree for action in found for tree in self._trees_of(action)]
+        for action in found:
+            for parent in self.parents_of(action):
+                prefixes = tuple(f"{tree}." for tree in self._trees_of(parent) if _is_class(tree))
+                if parent not in found and any(tree.startswith(prefixes) for tree in trees):
+                    found.append(parent)
+        return found
+
+    def _trees_of(self, concept_id: str) -> list[str]:
+        number = self.names.number_of(concept_id)
+        return [] if number is None else json.loads(self.details[number])[0]
+
     def composition_of(self, concept_id: str) -> Composition | None:
         """The concept's formula and charge, or those of the ion that a class stands for."""
         number = self._fact_number(concept_id)
@@ -152,9 +204,87 @@ class Lexicon:
         """The concepts that have this composition, or stand for an ion or atom that has it."""
         return self._ids(self.facts.with_composition(formula, charge))
 
+    def holders(self, text: str, is_typed: bool = False) -> list[Holder] | None:
+        """The concepts of any database's id. None if the text is no id, or may be a name.
+
+        `is_typed` admits a bare PubChem id and a SMILES, as for a name that a user gave alone.
+        """
+        codes = [code for code in readings(text, is_typed) if not self._is_name(text, code)]
+        for code in codes:
+            if found := self._holders(code):
+                return found
+            if compound := self._compound(code):
+                is_filed = compound.match == FORM and compound.kb_id in self
+                return [Holder(compound.kb_id, FORM)] * is_filed
+        return [] if any(code.is_sure for code in codes) else None
+
+    def _holders(self, code: Code) -> list[Holder]:
+        if code.registry == MESH:
+            return [Holder(code.value, EXACT)] * (code.value in self)
+        return [
+            Holder(self.names.kb_ids[number], EXACT if is_own else FORM)
+            for number in self.facts.with_code(code)
+            for is_own in [code.value in self.facts[number].xrefs.get(code.registry, ())]
+        ]
+
+    def _compound(self, code: Code) -> Compound | None:
+        """Any word of ten letters may be a UNII, which is no reason to index the compounds."""
+        is_word = code.registry == "unii" and not code.is_sure and code.value.isalpha()
+        return None if is_word or code.registry == MESH else self.compounds.with_code(code)
+
     def identified_by(self, code: str) -> list[str]:
-        """The concepts of a CAS number, InChIKey or UNII, or else those that lump its form."""
-        return self._ids(self.facts.with_code(code))
+        """The concepts of any id, or else those that lump its form."""
+        return [holder.kb_id for holder in self.holders(code, is_typed=True) or ()]
+
+    def _is_name(self, text: str, code: Code) -> bool:
+        if code.is_sure:
+            return False
+        formula = read_formula(text) if code.registry == SMILES else None
+        if formula and self.with_composition(formula.hill, formula.charge):
+            return True
+        return any(name.weight > UNCURATED for name in self.names.matching(text))
+
+    def facts_named(self, name: str, is_typed: bool = False) -> Fact | None:
+        """The ids, formula and charge of the very substance that a name, formula or id means."""
+        holders = self.holders(name, is_typed)
+        if holders is None:
+            compound = self.compounds.named(name)
+            ids = [] if compound else self._own_concepts(name)
+        else:
+            ids = [holder.kb_id for holder in holders if holder.match == EXACT]
+            codes = () if ids else readings(name, is_typed)
+            compound = next(filter(None, map(self._compound, codes)), None)
+        if compound and compound.match != EXACT:
+            return compound.fact
+        ids = [compound.kb_id] if compound else ids
+        if len(ids) == 1 and (concept := self.get(ids[0])):
+            return Fact(concept.xrefs, concept.formula, concept.charge)
+        substance = None if ids else self.substance(name)
+        is_meant = substance and form_marks(name) == form_marks(substance.name)
+        return Fact({"unii": [substance.unii]}) if substance and is_meant else None
+
+    def _own_concepts(self, name: str) -> list[str]:
+        listed = dict.fromkeys(row.kb_id for row in self.names.matching(name))
+        return [kb_id for kb_id in listed if self.match_of(name, kb_id) == EXACT]
+
+    def match_of(self, name: str, concept_id: str) -> str | None:
+        """`EXACT` for the concept's own substance, `FORM` for its salt, hydrate, ion, stereoisomer
+        or labelled form, and `BROADER` for another compound. None where the sources do not say.
+        """
+        if (heading := self.name_of(concept_id)) is None:
+            return None
+        key, own = strict_key(name), self.composition_of(concept_id)
+        if key == strict_key(heading):
+            return EXACT
+        compound = self.compounds.named(name)
+        if compound and compound.kb_id == concept_id:
+            return compound.match
+        if own and (match := _formula_match(name, own)):
+            return match
+        rows = (row for row in self.names.matching(name) if row.weight > UNCURATED)
+        if any(row.kb_id == concept_id for row in rows):
+            return FORM if is_other_form(name, heading) else EXACT
+        return None
 
     def kind_of(self, concept_id: str) -> Kind | None:
         number = self._fact_number(concept_id)
@@ -192,6 +322,7 @@ class Lexicon:
         return {
             "concepts.npz": pack_arrays({**self.details.to_arrays("details"), **source}),
             _FACTS: pack_arrays(facts),
+            _COMPOUNDS: pack_arrays(self.compounds.to_arrays()),
             **self.names.to_files("names"),
         }
 
@@ -216,6 +347,9 @@ class Lexicon:
             Facts.from_arrays(facts),
             NamedLines.from_arrays(facts, "products"),
             NamedLines.from_arrays(facts, "substances"),
+            Compounds.from_arrays(unpack_arrays(files[_COMPOUNDS]))
+            if _COMPOUNDS in files
+            else Compounds(),
         )
 
 
@@ -238,8 +372,21 @@ def _names(
     ]
 
 
+def _formula_match(name: str, own: Composition) -> str | None:
+    formula = read_formula(name)
+    if formula and (formula.hill, formula.charge) == own:
+        return FORM if formula.water or formula.oxidation else EXACT
+    return FORM if formula and formula.is_certain and formula.fits(*own) else None
+
+
+def _is_class(tree: str) -> bool:
+    """The top of each tree of actions and uses is only a heading."""
+    depth = _MIN_ACTION_DEPTH if tree.startswith(_ACTION_TREE) else _MIN_ACTION_DEPTH - 1
+    return tree.count(".") >= depth
+
+
 def _fact(concept: Concept, extras: Extras) -> Fact:
     actions = (tree for tree in concept.tree_numbers if tree.startswith(_ACTION_TREE))
-    if not extras.kind and any(tree.count(".") >= _MIN_ACTION_DEPTH for tree in actions):
+    if not extras.kind and any(map(_is_class, actions)):
         extras = extras._replace(kind=DRUG_CLASS)
     return Fact(concept.xrefs, concept.formula, concept.charge, extras)

@@ -1,23 +1,28 @@
 """What other databases say of the concepts: structures, registry codes and kinds."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from functools import cached_property
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from chemid_spacy.chemistry.compositions import Composition, element_counts, hill_formula
 from chemid_spacy.lexicon.arrays import Arrays
+from chemid_spacy.lexicon.codes import Code
 from chemid_spacy.lexicon.hash_index import HashIndex
 from chemid_spacy.lexicon.strings import PackedLines, Strings
 
-Kind = Literal["biologic", "drug-class"]
+Kind = Literal["biologic", "drug-class", "regimen"]
 BIOLOGIC: Kind = "biologic"
 DRUG_CLASS: Kind = "drug-class"
-_KINDS = (None, BIOLOGIC, DRUG_CLASS)
-_REGISTRIES = ("cas", "inchikey", "unii")
+REGIMEN: Kind = "regimen"
+_KINDS = (None, BIOLOGIC, DRUG_CLASS, REGIMEN)
+# Articles give these codes, so their index is stored. That of the others is made when needed.
+REGISTRIES = ("cas", "inchikey", "unii")
+MESH_ACTIONS, CHEBI_ROLES, INN_STEM = "MeSH", "ChEBI", "INN stem"
 
 
 class Extras(NamedTuple):
@@ -25,12 +30,17 @@ class Extras(NamedTuple):
 
     `compositions` are those of the ions or atoms that it stands for, and `codes` the registry
     codes of the forms that it lumps. `is_labelled` marks a heavy isotope that its formula hides.
+    The other fields are those of a `Concept`.
     """
 
     compositions: tuple[Composition, ...] = ()
     codes: tuple[str, ...] = ()
     kind: Kind | None = None
     is_labelled: bool = False
+    is_medicine: bool | None = None
+    action_source: str = MESH_ACTIONS
+    ingredients: tuple[str, ...] = ()
+    lacks_ingredients: bool = False
 
 
 class Fact(NamedTuple):
@@ -67,9 +77,8 @@ class Facts:
         return len(self.kinds)
 
     def __getitem__(self, number: int) -> Fact:
-        xrefs, formula, charge, (compositions, codes, *rest) = json.loads(self.records[number])
-        extras = Extras(tuple(map(tuple, compositions)), tuple(codes), *rest)
-        return Fact(xrefs, formula, charge, extras)
+        xrefs, formula, charge, extras = json.loads(self.records[number])
+        return Fact(xrefs, formula, charge, Extras(*map(_frozen, extras)))
 
     def composition(self, number: int) -> Composition | None:
         formula, _, charge = self.compositions[number].partition(" ")
@@ -80,14 +89,20 @@ class Facts:
 
     def of_kind(self, kind: Kind) -> list[int]:
         if kind not in _KINDS[1:]:
-            raise ValueError(f"the kinds are {BIOLOGIC} and {DRUG_CLASS}, not {kind!r}")
+            raise ValueError(f"the kinds are {BIOLOGIC}, {DRUG_CLASS} and {REGIMEN}, not {kind!r}")
         return np.flatnonzero(self.kinds == _KINDS.index(kind)).tolist()
 
     def with_composition(self, formula: str, charge: int) -> list[int]:
-        return self.index[_composition_key(formula, charge)]
+        return self.index[composition_key(formula, charge)]
 
-    def with_code(self, code: str) -> list[int]:
-        return self.index[code.strip().upper().removeprefix("INCHIKEY=")]
+    def with_code(self, code: Code) -> list[int]:
+        if code.registry in REGISTRIES:
+            return self.index[code.value]
+        return self._other_codes[f"{code.registry} {code.value}"]
+
+    @cached_property
+    def _other_codes(self) -> HashIndex:
+        return code_index((json.loads(record)[0] for record in self.records), REGISTRIES)
 
     def to_arrays(self) -> Arrays:
         return {
@@ -107,12 +122,27 @@ class Facts:
         )
 
 
+def code_index(rows: Iterable[Mapping[str, list[str]]], skipped: Container[str] = ()) -> HashIndex:
+    """The number of each row of cross-references, by a registry, a space and an id."""
+    return HashIndex.of(
+        (f"{registry} {value}", number)
+        for number, xrefs in enumerate(rows)
+        for registry, values in xrefs.items()
+        if registry not in skipped
+        for value in values
+    )
+
+
+def _frozen(value: Any) -> Any:
+    return tuple(map(_frozen, value)) if isinstance(value, list) else value
+
+
 def _keys(facts: Sequence[Fact]) -> Iterator[tuple[str, int]]:
     """A code leads to a concept that merely lumps its form only if no concept has it as its own."""
     own = [
         (code.upper(), number)
         for number, fact in enumerate(facts)
-        for registry in _REGISTRIES
+        for registry in REGISTRIES
         for code in fact.xrefs.get(registry, ())
     ]
     yield from own
@@ -120,10 +150,10 @@ def _keys(facts: Sequence[Fact]) -> Iterator[tuple[str, int]]:
     for number, fact in enumerate(facts):
         yield from ((code, number) for code in fact.extras.codes if code not in owned)
         if not fact.extras.is_labelled:
-            yield from ((_composition_key(*found), number) for found in fact.compositions)
+            yield from ((composition_key(*found), number) for found in fact.compositions)
 
 
-def _composition_key(formula: str, charge: int) -> str:
+def composition_key(formula: str, charge: int) -> str:
     """The prefix is in lower case, which no code is."""
     return f"composition {_text(hill_formula(element_counts(formula)), charge)}"
 

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 from chemid_spacy.chemistry.symbols import element_symbols
-from chemid_spacy.text.spelling import fold_letters, plain, without_markup
+from chemid_spacy.text.spelling import fold_letters, plain, uninverted, without_markup
 
 MAX_NAME_LENGTH = 1000
 # Between two numbers, so that 1,2- is not 12-.
@@ -18,6 +18,11 @@ _CODE_NUMBER = re.compile(r"\d\d")
 _PARTS = re.compile(r"\d+'*|[^\W\d]+")
 # PubMed's way to type an element's molecule.
 _BRACKETED_MOLECULE = re.compile(r"(?:[HNOFI]|Cl|Br)\(2\)|O\(3\)")
+_SIGN = re.compile(r"\((?:\d?[+-]|\+/?-)\)")
+_SERIES_LETTER = re.compile(r"(?<=[a-z]{4}) [aes]$")
+PLURAL_ENDING = re.compile(r"[a-z]{2}[^uosi\W\d]s$")
+_SALT_SPELLINGS = {"hcl": "hydrochloride", "hbr": "hydrobromide", "silate": "sylate"}
+_SALT_SPELLING = re.compile(r"(?<=[a-z]{4}\W)h(?:cl|br)\b|(?<=\b(?:me|be|to))silate")
 _GREEK = frozenset("alpha beta gamma delta epsilon kappa omega".split())
 
 
@@ -26,6 +31,16 @@ def name_key(name: str) -> str:
     """Ignore case, punctuation, spacing, a plural, British spelling and how Greek is written."""
     folded = fold_letters(_singular(name)).replace("_", " ")
     return _IGNORED.sub("", _NUMBER_GAP.sub(NUMBER_BREAK, folded))
+
+
+def strict_key(name: str) -> str:
+    """Stricter than a name's key: phenols are not phenol, nor is (+)-catechin (-)-catechin."""
+    name = uninverted(plain(name)).lower().replace("±", "+-")
+    name = _SALT_SPELLING.sub(lambda salt: _SALT_SPELLINGS[salt[0]], name)
+    signs = "".join(_SIGN.findall(name)).replace("/", "")
+    # Nor is cyclosporin E cyclosporine.
+    signs += "|" * bool(_SERIES_LETTER.search(name))
+    return f"{name_key(name)}{signs}{'|s' * bool(PLURAL_ENDING.search(name))}"
 
 
 def plain_name(name: str) -> str:

@@ -156,4 +156,5 @@ def _carried_over(
         extras,
         {n: parts for n, *parts in old.products if ids >= set(parts) and key_of(n) not in listed},
         old.substances,
+        old.compounds,
     )

@@ -5,15 +5,11 @@ from collections import defaultdict
 from collections.abc import Iterable
 from functools import cache
 
-from chemid_spacy.lexicon.keys import name_key
+from chemid_spacy.lexicon.keys import PLURAL_ENDING, strict_key
 from chemid_spacy.lexicon.mesh import MeshRecord
-from chemid_spacy.text.spelling import uninverted
 
 # How a record has a name: as its heading, for its preferred concept, or for a form it lumps.
 HEADING, MAIN_TERM, OTHER_TERM = 3, 2, 1
-_SIGN = re.compile(r"\((?:\d?[+-]|\+/?-)\)")
-_SERIES_LETTER = re.compile(r"(?<=[a-z]{4}) [aes]$")
-_PLURAL = re.compile(r"[a-z]{2}[^uosi\W\d]s$")
 _PLURAL_WORD = re.compile(r"(?:^|\s)\S*[a-z]{2}[^uosia\W\d]s(?=$|[,\s])")
 _MIXTURE = re.compile(
     r"\b(combination|protocol|regimen|extract|preparation|mixture|vaccine|solution|copolymer|oil)\b"
@@ -23,14 +19,7 @@ _MIXTURE = re.compile(
 _SHAPELESS_TREES = ("D05", "D09.698.365", "D09.698.373", "D08.811", "D13.444", "D26", "D27")
 
 
-@cache
-def join_key(name: str) -> str:
-    """Stricter than a name's key: phenols are not phenol, nor is (+)-catechin (-)-catechin."""
-    name = uninverted(name).lower()
-    signs = "".join(_SIGN.findall(name)).replace("/", "")
-    # Nor is cyclosporin E cyclosporine.
-    signs += "|" * bool(_SERIES_LETTER.search(name))
-    return f"{name_key(name)}{signs}{'|s' * bool(_PLURAL.search(name))}"
+join_key = cache(strict_key)
 
 
 def is_distinctive(name: str) -> bool:
@@ -45,7 +34,7 @@ def is_class(record: MeshRecord) -> bool:
     if record.is_descriptor:
         is_shapeless = all(tree.startswith(_SHAPELESS_TREES) for tree in record.trees)
         return is_shapeless or bool(_PLURAL_WORD.search(name) or _MIXTURE.search(name))
-    return bool(_PLURAL.search(name) or _MIXTURE.search(name))
+    return bool(PLURAL_ENDING.search(name) or _MIXTURE.search(name))
 
 
 class Headings:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from chemid_spacy.chemistry.compositions import element_counts
 from chemid_spacy.chemistry.symbols import ELEMENTS
+from chemid_spacy.lexicon.compounds import SALT_WORD
 from chemid_spacy.lexicon.mesh import MeshRecord
 from chemid_spacy.lexicon.names import Source
 from chemid_spacy.lexicon.sources.drugbank import Drug
@@ -17,7 +18,7 @@ from chemid_spacy.training.knowledge_base.headings import is_class, is_distincti
 from chemid_spacy.training.knowledge_base.inorganic import is_credible, stated_composition
 from chemid_spacy.training.knowledge_base.stereo import isomer
 from chemid_spacy.training.knowledge_base.structure_table import Structure
-from chemid_spacy.training.knowledge_base.unii_join import SALT_OR_ESTER, SALT_WORD
+from chemid_spacy.training.knowledge_base.unii_join import SALT_OR_ESTER
 from chemid_spacy.training.knowledge_base.verdicts import (
     NONMETALS,
     ONE_VALENCE,

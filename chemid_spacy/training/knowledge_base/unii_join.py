@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from chemid_spacy.chemistry.symbols import ELEMENTS
+from chemid_spacy.lexicon.compounds import SALT_WORD, SALTS_OR_ESTERS
 from chemid_spacy.lexicon.names import Source
 from chemid_spacy.lexicon.sources.unii import UniiSubstance, respelled
 from chemid_spacy.training.knowledge_base.headings import (
@@ -19,21 +20,8 @@ from chemid_spacy.training.knowledge_base.headings import (
 )
 from chemid_spacy.training.knowledge_base.structure_table import Structure
 
-_COUNTER_IONS = (
-    *("hydrochloride", "hydrobromide", "hydroiodide", "chloride", "bromide", "iodide", "hcl"),
-    *("sodium", "potassium", "calcium", "magnesium", "lithium", "meglumine", "tromethamine"),
-    *("mesylate", "mesilate", "besylate", "besilate", "tosylate", "tosilate", "esylate"),
-    *("edisylate", "napsylate", "camsylate", "pamoate", "xinafoate", "hyclate", "olamine"),
-    *("maleate", "malate", "fumarate", "tartrate", "citrate", "oxalate", "lactate", "gluconate"),
-    *("hydrate", "anhydrous", "salt", "methylsulfate"),
-    *("propanediol", "ethanolate", "solvate"),
-)
-# With a steroid or a nucleoside these make an ester, which is another compound.
-_SALTS_OR_ESTERS = ("acetate", "phosphate", "sulfate", "succinate", "benzoate", "nitrate")
 _ESTER_TREES = ("D04.210.500", "D13.570")
-_COUNT = "(?:mono|di|bi|tri|tetra|penta|hexa|hepta|hemi|sesqui)?"
-SALT_WORD = re.compile(rf"\b{_COUNT}(?:{'|'.join(_COUNTER_IONS + _SALTS_OR_ESTERS)})\b", re.I)
-SALT_OR_ESTER = re.compile("|".join(_SALTS_OR_ESTERS), re.I)
+SALT_OR_ESTER = re.compile("|".join(SALTS_OR_ESTERS), re.I)
 _METAL = re.compile(r"(?:sodium|potassium|calcium|magnesium)$")
 _LAST_SALT_WORD = re.compile(rf"(.+?),? ({SALT_WORD.pattern})", re.I)
 # How sure a join is. From `_SAME` up, the substance is the record's preferred concept.
@@ -103,7 +91,7 @@ def _as_salt(
     name, may_be_ester, has_metal = substance.display_name, False, False
     while salt := _LAST_SALT_WORD.fullmatch(name):
         name, word = salt[1], salt[2].lower()
-        may_be_ester |= word.endswith(_SALTS_OR_ESTERS)
+        may_be_ester |= word.endswith(SALTS_OR_ESTERS)
         has_metal |= bool(_METAL.search(word))
         # A drug's sodium phosphate is the salt of its ester.
         if may_be_ester and has_metal:

@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Iterator
 
 from chemid_spacy.chemistry.compositions import element_counts
+from chemid_spacy.lexicon.compounds import SALT_WORD
 from chemid_spacy.training.knowledge_base.stereo import isomer, stereoisomer
 from chemid_spacy.training.knowledge_base.structure_table import Structure
-from chemid_spacy.training.knowledge_base.unii_join import SALT_WORD
 from chemid_spacy.training.knowledge_base.votes import (
     DRUGBANK,
     Verdict,

@@ -192,10 +192,11 @@ def test_a_letter_of_a_series_is_no_ending(tables):
 def test_a_solvate_is_the_drug_and_the_salt_of_an_ester_is_not(tables):
     tables.descriptor("Zorbazin")
     tables.unii("U1", "ZORBAZIN")
-    tables.unii("U2", "ZORBAZIN PROPANEDIOL")
-    tables.unii("U3", "ZORBAZIN DISODIUM PHOSPHATE")
+    tables.unii("UNII000002", "ZORBAZIN PROPANEDIOL")
+    tables.unii("UNII000003", "ZORBAZIN DISODIUM PHOSPHATE")
     lexicon = tables.lexicon()
-    assert (lexicon.identified_by("U2"), lexicon.identified_by("U3")) == ([RECORD], [])
+    assert lexicon.holders("UNII000002") == [(RECORD, "form")]
+    assert lexicon.identified_by("UNII000003") == []
 
 
 def test_a_products_brand_is_no_synonym_of_one_compound(tables):
