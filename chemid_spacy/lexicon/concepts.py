@@ -116,6 +116,10 @@ class Lexicon:
     def has_actions(self) -> bool:
         return any(json.loads(self.details[number])[3:] for number in range(len(self)))
 
+    @property
+    def has_medicines(self) -> bool:
+        return bool(self.facts) and self.facts[0].extras.is_medicine is not None
+
     def get(self, concept_id: str) -> Concept | None:
         number = self.names.number_of(concept_id)
         if number is None:
@@ -152,16 +156,16 @@ class Lexicon:
         number = self.names.number_of(concept_id)
         return () if number is None else tuple(json.loads(self.details[number])[3:])
 
-    def is_under(self, concept_id: str, broader: Concept) -> bool:
+    def is_under(self, concept_id: str, broader: Concept, by_action: bool = True) -> bool:
         """Follow tree numbers where there are any: a parent's other trees need not apply.
 
         Only the concept's own actions count, since a derivative need not act like its parent.
         A combination or a regimen is under whatever one of its ingredients is under.
         """
-        ingredients = self.extras_of(concept_id).ingredients
-        return any(self._is_under(each, broader) for each in (concept_id, *ingredients))
+        members = (concept_id, *self.extras_of(concept_id).ingredients)
+        return any(self._is_under(member, broader, by_action) for member in members)
 
-    def _is_under(self, concept_id: str, broader: Concept) -> bool:
+    def _is_under(self, concept_id: str, broader: Concept, by_action: bool) -> bool:
         prefixes = tuple(f"{tree}." for tree in broader.tree_numbers)
         queue = [concept_id]
         for other in queue:
@@ -170,7 +174,8 @@ class Lexicon:
             trees, parents, _, *actions = json.loads(self.details[number])
             if other == broader.id or any(tree.startswith(prefixes) for tree in trees):
                 return True
-            above = [*([] if trees else parents), *(actions if other == concept_id else [])]
+            is_acting = by_action and other == concept_id
+            above = [*([] if trees else parents), *(actions if is_acting else [])]
             queue += [parent for parent in above if parent not in queue]
         return False
 
