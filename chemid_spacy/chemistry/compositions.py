@@ -10,11 +10,11 @@ Composition = tuple[str, int]
 _ELEMENT = re.compile(r"([A-Z][a-z]?)(\d*)")
 
 
-def hill_formula(counts: Mapping[str, int]) -> str:
-    """Carbon, then hydrogen, then the rest by alphabet; without carbon, all by alphabet."""
-    first = ("C", "H") if counts.get("C") else ()
+def hill_formula(counts: Mapping[str, float]) -> str:
+    """Carbon, hydrogen, deuterium, then the rest by alphabet; without carbon, all by alphabet."""
+    first = ("C", "H", "D") if counts.get("C") else ()
     order = (*first, *sorted(symbol for symbol in counts if symbol not in first))
-    return "".join(f"{s}{counts[s] if counts[s] > 1 else ''}" for s in order if counts.get(s))
+    return "".join(s if counts[s] == 1 else f"{s}{counts[s]:g}" for s in order if counts.get(s))
 
 
 def element_counts(formula: str) -> Counter[str]:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
@@ -156,7 +156,12 @@ def _charge(signed: str) -> int:
     return (signed.count("+") - signed.count("-")) * int(size or 1)
 
 
-def _atoms(body: str) -> tuple[tuple[str, int], ...]:
+def atom_counts(body: str) -> Counter[str]:
+    """Whatever its valences, and with `D` for deuterium. Empty if it is no formula."""
+    return Formula(body, _atoms(body, {*ELEMENTS, "D"})).counts
+
+
+def _atoms(body: str, symbols: Container[str] = ELEMENTS) -> tuple[tuple[str, int], ...]:
     """Empty unless all of it is element symbols, counts and matched brackets."""
     groups: list[list[tuple[str, int]]] = [[]]
     position = 0
@@ -164,7 +169,7 @@ def _atoms(body: str) -> tuple[tuple[str, int], ...]:
         position, count = part.end(), int(part[3] or 1)
         if part[4]:
             groups.append([])
-        elif part[1] in ELEMENTS:
+        elif part[1] in symbols:
             groups[-1].append((part[1], count))
         elif part[2] and len(groups) > 1 and (inner := groups.pop()):
             groups[-1] += [(symbol, each * count) for symbol, each in inner]
