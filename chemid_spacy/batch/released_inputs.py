@@ -1,11 +1,12 @@
-"""Go on with a folder of shards that was begun when fewer kinds of file were read."""
+"""Go on with a folder of shards that was begun when a search of the inputs found fewer files."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from chemid_spacy.batch.job import Job
 from chemid_spacy.batch.progress import load_progress, settings_of
-from chemid_spacy.formats.folders import BOOKKEEPING, logger, walk
+from chemid_spacy.formats.folders import BOOKKEEPING, files_in, logger, walk
 from chemid_spacy.formats.inputs import Source, find_sources
 from chemid_spacy.formats.records import InputError
 from chemid_spacy.formats.streams import extension
@@ -19,7 +20,7 @@ _RELEASED_EXTENSIONS = (
 def sources_as_begun(
     job: Job, inputs: list[Path], sources: list[Source], folder: Path
 ) -> list[Source]:
-    """The files that version 0.2.0 found in `inputs`, if the folder's positions count those."""
+    """The files that an earlier release found in `inputs`, if the folder's positions count those."""
     if not (path := folder / f"{BOOKKEEPING}json").is_file():
         return sources
     progress = load_progress(path)
@@ -29,13 +30,19 @@ def sources_as_begun(
 
     if not progress.shards or fits(sources):
         return sources
-    if not fits(released := find_sources(inputs, lambda _: None, _released_files)):
-        return sources
-    logger.warning("%s: going on with the %d files that it was begun with", folder, len(released))
-    return released
+    for listing in (partial(files_in, links=False), _released_files):
+        if fits(begun := find_sources(inputs, lambda _: None, listing)):
+            left_out = sorted(set(sources) - set(begun))
+            logger.warning(
+                "%s: going on with the %d files that it was begun with%s",
+                folder,
+                len(begun),
+                f", and without {len(left_out)} such as {left_out[0]}" if left_out else "",
+            )
+            return begun
+    return sources
 
 
 def _released_files(folder: Path, on_error: Callable[[InputError], None]) -> list[Path]:
-    return sorted(
-        file for file in walk(folder, on_error) if extension(file) in _RELEASED_EXTENSIONS
-    )
+    files = walk(folder, on_error, links=False)
+    return sorted(file for file in files if extension(file) in _RELEASED_EXTENSIONS)

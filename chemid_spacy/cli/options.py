@@ -10,9 +10,10 @@ from typing import Annotated, TextIO
 import typer
 
 from chemid_spacy.formats.destinations import OutputFormat
-from chemid_spacy.formats.folders import logger
+from chemid_spacy.formats.folders import logger, would_list
+from chemid_spacy.formats.kinds import EXTENSIONS
 from chemid_spacy.formats.records import InputError
-from chemid_spacy.formats.streams import STANDARD_STREAM
+from chemid_spacy.formats.streams import STANDARD_STREAM, extension
 from chemid_spacy.summary.facts import FACTS, Facts
 
 Output = Annotated[
@@ -31,6 +32,12 @@ With = Annotated[
 Under = Annotated[
     list[str] | None,
     typer.Option(metavar="CLASS", help="Keep only this MeSH class, by name or id. Repeatable."),
+]
+Substructure = Annotated[
+    list[str] | None,
+    typer.Option(
+        metavar="SMARTS", help="Keep only structures that contain this pattern. Repeatable."
+    ),
 ]
 _BINARY = (OutputFormat.SPACY, OutputFormat.PARQUET, OutputFormat.XLSX)
 
@@ -68,6 +75,18 @@ def check_output(output: Path, format: OutputFormat, inputs: Iterable[Path]) -> 
                 known_as = "" if path == STANDARD_STREAM else f" ({path})"
                 name = output if output != STANDARD_STREAM else f"standard output{known_as}"
                 raise InputError(f"{name} is also an input; write somewhere else")
+
+
+def check_outside(output: Path, inputs: Iterable[Path], is_folder: bool) -> None:
+    """Refuse an output in an input folder, where the next run would take it for articles."""
+    if not is_folder and extension(output) not in EXTENSIONS:
+        return
+    for folder in filter(os.path.isdir, inputs):
+        if output.resolve() == folder.resolve() or would_list(folder, output):
+            raise InputError(
+                f"{output} is in the input {folder}, where the next run would read it; "
+                "write somewhere else"
+            )
 
 
 def _file_status(path: Path, stream: TextIO) -> os.stat_result | None:

@@ -21,6 +21,7 @@ from chemid_spacy.cli.options import (
     With,
     check_actions,
     check_output,
+    check_outside,
     fact_keys,
     listed,
 )
@@ -133,7 +134,7 @@ def tag(
         if gpu and (ray or (workers or 1) > 1):
             raise InputError("--gpu runs in one process: leave out --workers and --ray")
         inputs = inputs or [STANDARD_STREAM]
-        to = _shard_format(output, to, by, inputs) if shard_size else _file_format(output, to, by)
+        to = _shard_format(output, to, by) if shard_size else _file_format(output, to, by)
         extras = Extras(listed(keep), fact_keys(with_), tuple(under or ()), bool(also))
         if (extras.keep or extras.facts) and to not in _WITH_COLUMNS:
             raise InputError(f"--keep and --with are for {', '.join(_WITH_COLUMNS)}, not {to}")
@@ -154,6 +155,7 @@ def tag(
             *pipeline.corrections,
         ]
         check_output(output, to, paths)
+        check_outside(output, inputs, bool(shard_size))
         if shard_size or ray:
             _refuse_pipes(paths, "--shard-size" if shard_size else "--ray")
         if ray:
@@ -190,14 +192,9 @@ def _file_format(output: Path, to: OutputFormat | None, by: Rows) -> OutputForma
     return output_format(output, to, by)
 
 
-def _shard_format(
-    folder: Path, to: OutputFormat | None, by: Rows, inputs: list[Path]
-) -> OutputFormat:
+def _shard_format(folder: Path, to: OutputFormat | None, by: Rows) -> OutputFormat:
     if folder == STANDARD_STREAM:
         raise InputError("--shard-size needs a folder; name it with -o")
-    for path in inputs:
-        if Path(os.path.realpath(folder)).is_relative_to(os.path.realpath(path)):
-            raise InputError(f"{folder} is in the input {path}; write somewhere else")
     to = to or (OutputFormat.PARQUET if extension(folder) == ".parquet" else OutputFormat.JSONL)
     if to not in (OutputFormat.JSONL, OutputFormat.PARQUET):
         raise InputError(f"shards are jsonl or parquet, not {to}")

@@ -20,8 +20,14 @@ _VERSIONED = re.compile(r"PMC\d+\.\d+")
 logger = logging.getLogger("chemid")
 
 
-def files_in(folder: Path, on_error: Callable[[InputError], None]) -> list[Path]:
-    files = list(walk(folder, on_error))
+def files_in(
+    folder: Path, on_error: Callable[[InputError], None], links: bool = True
+) -> list[Path]:
+    files = list(walk(folder, on_error, links))
+    for lost in sorted(f for f in files if extension(f) not in EXTENSIONS and not f.exists()):
+        # It may be a whole folder on a disk that is not mounted.
+        on_error(InputError(f"{lost}: a link to nothing"))
+        files.remove(lost)
     known = {file for file in files if extension(file) in EXTENSIONS}
     if others := sorted(set(files) - known):
         logger.warning(
@@ -42,13 +48,42 @@ def files_in(folder: Path, on_error: Callable[[InputError], None]) -> list[Path]
     return sorted(known.difference(extras))
 
 
-def walk(folder: Path, on_error: Callable[[InputError], None]) -> Iterator[Path]:
+def walk(
+    folder: Path, on_error: Callable[[InputError], None], links: bool = True
+) -> Iterator[Path]:
+    """The files in a folder, and with `links` in those that it links to."""
+    for parent, names in _folders(folder, on_error, links):
+        yield from (Path(parent, name) for name in names if not name.startswith((".", BOOKKEEPING)))
+
+
+def would_list(folder: Path, path: Path) -> bool:
+    """Whether a search of `folder` would come upon `path`, once that exists."""
+    parents = {os.path.realpath(path.parent), os.path.dirname(os.path.realpath(path))}
+    return any(os.path.realpath(each) in parents for each, _ in _folders(folder, lambda _: None))
+
+
+def _folders(
+    top: Path, on_error: Callable[[InputError], None], links: bool = True
+) -> Iterator[tuple[str, list[str]]]:
+    """Each once, with its files. Links come last, so that a folder goes by its own name."""
+
     def report(error: OSError) -> None:
         on_error(InputError(f"{error.filename}: {error.strerror}"))
 
-    for parent, folders, names in os.walk(folder, onerror=report):
-        folders[:] = [name for name in folders if not name.startswith((".", "__MACOSX"))]
-        yield from (Path(parent, name) for name in names if not name.startswith((".", BOOKKEEPING)))
+    roots, seen = [os.fspath(top)], set[str]()
+    for root in roots:
+        real_root = os.path.realpath(root)
+        if root != roots[0] and Path(real_root) in Path(top).resolve().parents:
+            logger.warning("%s: left out, since it links to a folder above %s", root, top)
+            continue
+        for parent, folders, names in os.walk(root, onerror=report):
+            if (real := os.path.normpath(Path(real_root, os.path.relpath(parent, root)))) in seen:
+                folders.clear()
+                continue
+            seen.add(real)
+            folders[:] = sorted(name for name in folders if not name.startswith((".", "__MACOSX")))
+            roots += filter(os.path.islink, (os.path.join(parent, n) for n in folders if links))
+            yield parent, names
 
 
 def _beside_articles(files: set[Path]) -> Iterator[Path]:

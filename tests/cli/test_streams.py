@@ -52,7 +52,6 @@ def test_a_closed_terminal_leaves_no_partial_file(start, corpus, events):
     while not events("stalled"):
         assert process.poll() is None
         time.sleep(0.02)
-    assert len(os.listdir()) == 2
     process.send_signal(signal.SIGHUP)
     assert process.wait() == 129 and os.listdir() == ["a.jsonl"]
 

@@ -67,6 +67,7 @@ def test_bad_input_is_named_and_the_rest_is_written(chemid):
         ("missing.txt -o old.tsv", "nothing was written"),
         ("old.tsv -o ./old.tsv", "is also an input"),
         (". -o old.tsv", "is also an input"),
+        (". -o new.csv", "new.csv is in the input ."),
         ("a.txt --vocabulary old.tsv -o old.tsv", "is also an input"),
         ("a.txt -o out.xls", "name the format with --to"),
         ("a.txt -o no/out.tsv", "the folder no does not exist"),

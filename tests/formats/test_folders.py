@@ -1,5 +1,6 @@
 import pytest
 
+from chemid_spacy.formats.folders import would_list
 from chemid_spacy.formats.inputs import find_sources
 
 
@@ -21,3 +22,21 @@ def test_an_article_is_taken_once_in_its_best_form(tmp_path, names, kept):
         path.parent.mkdir(exist_ok=True)
         path.touch()
     assert [s.path for s in find_sources([tmp_path], pytest.fail)] == [paths[n] for n in kept]
+
+
+def test_linked_folders_are_searched_once_each(tmp_path, caplog):
+    for name in ("in/real/a.txt", "disk/deep/b.txt", "beside.txt"):
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).touch()
+    links = {"in/alias": "in/real", "in/more": "disk", "in/other": "disk/deep", "in/up": "."}
+    for name, target in (links | {"disk/back": "in", "in/gone": "unmounted"}).items():
+        (tmp_path / name).symlink_to(tmp_path / target)
+    errors = []
+    assert [s.name for s in find_sources([tmp_path / "in"], errors.append)] == [
+        "more/deep/b",
+        "real/a",
+    ]
+    assert [str(error) for error in errors] == [f"{tmp_path}/in/gone: a link to nothing"]
+    assert "up: left out, since it links to a folder above" in caplog.text
+    assert would_list(tmp_path / "in", tmp_path / "disk/deep/out.csv")
+    assert not would_list(tmp_path / "in", tmp_path / "out.csv")

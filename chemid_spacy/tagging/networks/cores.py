@@ -1,9 +1,8 @@
 """Count the cores that this process may run on."""
 
-import os
-
 
 def usable_cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+    """Within its affinity and its container's CPU quota."""
+    from joblib import cpu_count
+
+    return int(cpu_count())
