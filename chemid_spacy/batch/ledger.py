@@ -4,23 +4,14 @@ The file has a line for each shard and only grows, since a corpus may have very 
 """
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable
 from contextlib import suppress
-from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
 
-from chemid_spacy.batch.job import Job, Position, Task, read_tasks
+from chemid_spacy.batch.job import Position, Stretch
 from chemid_spacy.batch.pipeline import file_digest
 from chemid_spacy.formats.destinations import open_output
-from chemid_spacy.formats.inputs import Source
-
-
-class Stretch(NamedTuple):
-    """The records after one position, up to and with another."""
-
-    after: Position
-    until: Position
 
 
 class Entry(NamedTuple):
@@ -74,26 +65,3 @@ def is_whole(shard: Path, entry: Entry | None) -> bool:
     with shard.open("rb") as file:
         file.seek(max(size - 4, 0))
         return file.read().endswith(b"PAR1" if shard.suffix == ".parquet" else b"\n")
-
-
-def tasks_left(
-    job: Job, sources: list[Source], after: Position | None, again: Sequence[Stretch]
-) -> Iterator[Task]:
-    """The records of the stretches `again`, and then those after a position, if one is given."""
-    for start, until in _joined(again):
-        yield from _up_to(until, read_tasks(job, sources, start))
-    if after is not None:
-        yield from read_tasks(job, sources, after)
-
-
-def _up_to(until: Position, tasks: Iterable[Task]) -> Iterator[Task]:
-    return takewhile(lambda task: task[0] <= until, tasks)
-
-
-def _joined(stretches: Sequence[Stretch]) -> list[Stretch]:
-    """Or a large file would be read from its start for each of its shards."""
-    joined: list[Stretch] = []
-    for stretch in stretches:
-        follows = joined and joined[-1].until == stretch.after
-        joined.append(Stretch(joined.pop().after, stretch.until) if follows else stretch)
-    return joined

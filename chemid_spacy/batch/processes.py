@@ -56,7 +56,7 @@ def _serve(tagger: Tagger, threads: int, pipe: Any, parent_ends: list[Any]) -> N
     limit_threads(tagger.nlp, threads)
     with suppress(EOFError, ConnectionError):
         while True:
-            pipe.send([tagger(task) for task in pipe.recv()])
+            pipe.send(tagger(pipe.recv()))
 
 
 def _map(workers: dict[Any, Any], tasks: Iterable[Task]) -> Iterator[Result]:

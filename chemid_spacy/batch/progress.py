@@ -7,9 +7,11 @@ It is a stored format, described in docs/corpora.md. A change to its meaning, or
 import hashlib
 import json
 import os
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass
+from dataclasses import field as with_default
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from chemid_spacy.batch.job import START, Job, Position
 from chemid_spacy.batch.pipeline import file_digest
@@ -19,6 +21,44 @@ from chemid_spacy.formats.records import InputError, codec_name, field
 from chemid_spacy.formats.results import NO_EXTRAS, Extras
 
 _VERSION = 1
+
+# A file's size and time, or nothing if it is not there.
+Marks = tuple[int, ...]
+
+
+class Unread(NamedTuple):
+    """An input file that could not be read to its end, as it was then."""
+
+    name: str
+    cause: str
+    marks: Marks
+
+
+class Inputs:
+    """The input files as they are when a run begins."""
+
+    def __init__(self, sources: list[Source]) -> None:
+        self.sources, self.marks = sources, [*map(marks_of, sources)]
+
+    def digest(self, unread: Mapping[int, Unread]) -> str:
+        """Of names, sizes and times, as hashing a corpus takes hours. Unread files may change."""
+        digest = hashlib.sha256()
+        for index, source in enumerate(self.sources):
+            marks = unread[index].marks if index in unread else self.marks[index]
+            digest.update(json.dumps([source.name, source.path.name, *marks]).encode())
+        return digest.hexdigest()
+
+    def unread(self, index: int, message: str) -> Unread:
+        name = str(self.sources[index])
+        return Unread(name, message.removeprefix(f"{name}: "), self.marks[index])
+
+
+def marks_of(source: Source) -> Marks:
+    try:
+        status = os.stat(source.path)
+    except OSError:
+        return ()
+    return status.st_size, int(status.st_mtime)
 
 
 @dataclass
@@ -31,6 +71,7 @@ class Progress:
     articles: int = 0
     skipped: int = 0
     complete: bool = False
+    unread: dict[int, Unread] = with_default(default_factory=dict)
 
     def save(self, path: Path) -> None:
         with open_output(path) as file:
@@ -48,6 +89,10 @@ def load_progress(path: Path) -> Progress:
                 field(stored, "articles", int),
                 field(stored, "skipped", int),
                 stored.get("complete") is True,
+                {
+                    int(index): Unread(name, cause, tuple(marks))
+                    for index, (name, cause, marks) in field(stored, "unread", dict, {}).items()
+                },
             )
     except (ValueError, TypeError) as error:
         raise InputError(f"{path} is damaged: {error}") from None
@@ -55,14 +100,14 @@ def load_progress(path: Path) -> Progress:
 
 
 def settings_of(
-    job: Job, sources: list[Source], model: str, shard_size: int, extras: Extras = NO_EXTRAS
+    job: Job, inputs: Inputs, model: str, shard_size: int, extras: Extras = NO_EXTRAS
 ) -> dict[str, Any]:
     """All that decides what the shards hold, each under the name of its option.
 
     An option that older folders lack is None when it is not given, as they read.
     """
     return {
-        "inputs": _inputs_digest(sources),
+        "inputs": inputs.digest({}),
         "from": job.input_format,
         "text-column": job.text_column,
         "references": job.references,
@@ -79,16 +124,3 @@ def settings_of(
         "with": list(extras.facts) or None,
         "under": sorted(extras.under) or None,
     }
-
-
-def _inputs_digest(sources: list[Source]) -> str:
-    """Of names, sizes and times, since reading a corpus to hash it would take hours."""
-    digest = hashlib.sha256()
-    for source in sources:
-        try:
-            status = os.stat(source.path)
-            marks = [status.st_size, int(status.st_mtime)]
-        except OSError:
-            marks = []
-        digest.update(json.dumps([source.name, source.path.name, *marks]).encode())
-    return digest.hexdigest()

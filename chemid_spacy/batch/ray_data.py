@@ -1,74 +1,134 @@
-"""Run a job on Ray Data: one task reads on this machine, and a pool of actors tags."""
+"""Run a job on Ray Data, as tasks, which Ray tries again on any node that is left."""
 
 import logging
 import os
 import pickle
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from functools import lru_cache, partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, Self
 
 from chemid_spacy.batch.cores import limit_threads, worker_count
-from chemid_spacy.batch.job import Job, Position, Result, Task, in_batches
-from chemid_spacy.batch.ledger import Stretch, tasks_left
+from chemid_spacy.batch.drafts import Drafter
+from chemid_spacy.batch.job import Job, Position, Result, Stretch, Task, in_batches, read_tasks
 from chemid_spacy.batch.pipeline import model_digest
+from chemid_spacy.batch.portions import Done, Portion, portions_after, tag_portion
+from chemid_spacy.batch.progress import Inputs, marks_of
+from chemid_spacy.batch.tagger import Tagger
+from chemid_spacy.formats.folders import logger
 from chemid_spacy.formats.inputs import Source
 from chemid_spacy.formats.records import InputError
-from chemid_spacy.formats.results import NO_EXTRAS, Extras
+from chemid_spacy.formats.results import Extras
 
 _MAX_ATTEMPTS = 3
+_NODE = "ray.io/node-id"
+_LOOKING_SECONDS = 300
 
 Block = dict[str, Any]
 
 
-def tag_on_ray(
-    job: Job,
-    digest: str,
-    workers: int | None,
-    sources: list[Source],
-    after: Position | None,
-    again: Sequence[Stretch],
-    extras: Extras,
-) -> Iterator[Result]:
-    """Needs a `ray_session`. `digest` is that of the model which every worker must have."""
-    import ray
-    import ray.data
+@dataclass(frozen=True)
+class Recipe:
+    """How a worker loads the tagger. The user's tables travel, since it may not share a disk."""
 
-    if not (cpus := int(ray.cluster_resources().get("CPU", 0))):
-        raise InputError("the Ray cluster has no CPUs to tag on")
-    _configure(ray.data.DataContext.get_current())
-    pipeline = job.pipeline
-    if os.path.exists(pipeline.model):
-        pipeline = replace(pipeline, model=os.path.abspath(pipeline.model))
-    paths = pipeline.vocabularies + pipeline.block_lists + pipeline.corrections
-    tables = {path: path.read_bytes() for path in paths}
-    here = {"ray.io/node-id": ray.get_runtime_context().get_node_id()}
-    attempts = ray.remote(_Attempts).options(num_cpus=0, label_selector=here).remote()
-    dataset = (
-        ray.data.from_items([{"data": pickle.dumps((job, sources, after, again, os.getcwd()))}])
-        .map_batches(
-            _read,
-            batch_size=None,
-            num_cpus=0,
-            label_selector=here,
+    job: Job
+    extras: Extras
+    digest: str
+    tables: dict[Path, bytes] = field(compare=False)
+
+    @classmethod
+    def of(cls, tagger: Tagger) -> Self:
+        pipeline = tagger.job.pipeline
+        if os.path.exists(pipeline.model):
+            pipeline = replace(pipeline, model=os.path.abspath(pipeline.model))
+        paths = pipeline.vocabularies + pipeline.block_lists + pipeline.corrections
+        job, digest = replace(tagger.job, pipeline=pipeline), model_digest(tagger.nlp)
+        return cls(job, tagger.extras, digest, {path: path.read_bytes() for path in paths})
+
+
+class Cluster:
+    """Needs a `ray_session`."""
+
+    def __init__(self, tagger: Tagger, workers: int | None) -> None:
+        import ray
+        import ray.data
+
+        if not (cpus := int(ray.cluster_resources().get("CPU", 0))):
+            raise InputError("the Ray cluster has no CPUs to tag on")
+        _configure(ray.data.DataContext.get_current())
+        self.recipe, self.workers = Recipe.of(tagger), worker_count(workers, cpus)
+        self._most_tasks = workers and self.workers
+
+    def results(self, sources: list[Source], stretches: Sequence[Stretch]) -> Iterator[Result]:
+        """One task reads on this machine, and the others tag."""
+        import ray
+
+        here = {_NODE: ray.get_runtime_context().get_node_id()}
+        reading = pickle.dumps((self.recipe.job, sources, stretches, os.getcwd()))
+        batches = ray.data.from_items([{"data": reading}]).map_batches(
+            _read, batch_size=None, num_cpus=0, label_selector=here
         )
-        .map_batches(
-            _Worker,
-            fn_constructor_args=(replace(job, pipeline=pipeline), tables, digest, attempts, extras),
-            batch_size=None,
-            compute=ray.data.ActorPoolStrategy(size=worker_count(workers, cpus)),
-            num_cpus=1,
-        )
-    )
-    try:
-        for block in dataset.iter_batches(batch_size=None):
-            for results in map(pickle.loads, block["data"]):
-                if isinstance(results, InputError):
-                    raise results
+        source = stretches[0].after.source
+        with _naming_failure(lambda: sources[source]):
+            for results in self._mapped(batches, _tag_batch):
+                source = results[-1].position.source
                 yield from results
-    except ray.exceptions.RayError as error:
+
+    def portions(
+        self, after: Position, inputs: Inputs, drafter: Drafter
+    ) -> Generator[Done, None, None] | None:
+        """Each task reads, tags and writes some files. None where that cannot be done."""
+        planned = portions_after(after, self.recipe.job, inputs, drafter.shard_size, self.workers)
+        if not planned:
+            return None
+        if not _is_shared(drafter.folder, [planned[0], planned[-1]]):
+            logger.warning("not every node shares the files, so this one reads and writes all")
+            return None
+        return self._tag_portions(planned, drafter)
+
+    def _tag_portions(
+        self, planned: list[Portion], drafter: Drafter
+    ) -> Generator[Done, None, None]:
+        import ray
+
+        items = [{"data": pickle.dumps((portion, drafter, os.getcwd()))} for portion in planned]
+        dataset, finished = ray.data.from_items(items, override_num_blocks=len(items)), 0
+        with _naming_failure(lambda: next(iter(planned[finished].sources.values()))):
+            for done in self._mapped(dataset, _tag_portion):
+                finished += 1
+                yield done
+
+    def _mapped(self, dataset: Any, work: Callable[[Tagger, Any], object]) -> Iterator[Any]:
+        import ray
+
+        replies = dataset.map_batches(
+            partial(_work, work, self.recipe),
+            batch_size=None,
+            compute=ray.data.TaskPoolStrategy(size=self._most_tasks),
+            num_cpus=1,
+            # Ray Data would retry for ever an article that kills every worker.
+            max_retries=_MAX_ATTEMPTS - 1,
+        )
+        for block in replies.iter_batches(batch_size=None):
+            for reply in map(pickle.loads, block["data"]):
+                if isinstance(reply, InputError):
+                    raise reply
+                yield reply
+
+
+@contextmanager
+def _naming_failure(reached: Callable[[], Source]) -> Iterator[None]:
+    from ray.exceptions import RayError, WorkerCrashedError
+
+    try:
+        yield
+    except WorkerCrashedError:
+        died = f"{_MAX_ATTEMPTS} Ray workers in a row died"
+        raise InputError(f"{died} at or after {reached()}") from None
+    except RayError as error:
         cause = getattr(error, "cause", None) or error
         raise InputError(f"Ray gave up: {' '.join(str(cause).split()):.600}") from None
 
@@ -84,75 +144,68 @@ def _configure(context: Any) -> None:
             handler.setLevel(logging.CRITICAL)
 
 
-def _read(block: Block) -> Iterator[Block]:
-    job, sources, after, again, folder = pickle.loads(block["data"][0])
+def _is_shared(drafts: Path, samples: list[Portion]) -> bool:
+    """Whether each node that can tag sees this run's new folder, and these files as they are."""
+    import ray
+
+    look = ray.remote(num_cpus=0)(_sees)
+    nodes = [node for node in ray.nodes() if node["Alive"] and node["Resources"].get("CPU")]
+    on_each = (look.options(label_selector={_NODE: node["NodeID"]}) for node in nodes)
+    try:
+        looking = [each.remote(os.getcwd(), drafts, samples) for each in on_each]
+        return all(ray.get(looking, timeout=_LOOKING_SECONDS))
+    except ray.exceptions.RayError:
+        return False
+
+
+def _sees(folder: str, drafts: Path, samples: list[Portion]) -> bool:
     os.chdir(folder)
-    for batch in in_batches(tasks_left(job, sources, after, again)):
+    files = ((source, p.marks[index]) for p in samples for index, source in p.sources.items())
+    return os.access(drafts, os.W_OK) and all(marks_of(source) == marks for source, marks in files)
+
+
+def _read(block: Block) -> Iterator[Block]:
+    job, sources, stretches, folder = pickle.loads(block["data"][0])
+    os.chdir(folder)
+    for batch in in_batches(read_tasks(job, sources, stretches)):
         yield {"data": [pickle.dumps(batch)]}
 
 
-class _Worker:
-    def __init__(
-        self,
-        job: Job,
-        tables: dict[Path, bytes],
-        digest: str,
-        attempts: Any,
-        extras: Extras = NO_EXTRAS,
-    ) -> None:
-        self.attempts, self.error = attempts, None
-        try:
-            self.tagger = _load(job, tables, extras)
-            if model_digest(self.tagger.nlp) != digest:
-                raise InputError(f"its copy of {job.pipeline.model} differs from this machine's")
-            limit_threads(self.tagger.nlp, 1)
-        except (InputError, OSError) as error:
-            # Raised here, it would reach the user wrapped in Ray's tracebacks.
-            self.error = InputError(f"on a Ray worker: {error}")
-
-    def __call__(self, block: Block) -> Block:
-        batches = map(pickle.loads, block["data"])
-        return {"data": [pickle.dumps(self.error or self._tag(batch)) for batch in batches]}
-
-    def _tag(self, batch: list[Task]) -> list[Result] | InputError:
-        import ray
-
-        position, record = batch[0]
-        if ray.get(self.attempts.begin.remote(position)) > _MAX_ATTEMPTS:
-            return InputError(
-                f"{_MAX_ATTEMPTS} Ray workers in a row died at or after {record.where}"
-            )
-        results = [self.tagger(task) for task in batch]
-        self.attempts.end.remote(position)
-        return results
+def _work(work: Callable[[Tagger, Any], object], recipe: Recipe, block: Block) -> Block:
+    try:
+        replies = [work(_loaded(recipe), pickle.loads(item)) for item in block["data"]]
+    except (InputError, OSError) as error:
+        # Raised here, it would reach the user wrapped in Ray's tracebacks.
+        replies = [InputError(f"on a Ray worker: {error}")]
+    return {"data": [*map(pickle.dumps, replies)]}
 
 
-class _Attempts:
-    """Counts the tries at each batch. Ray would retry for ever one that kills every worker."""
-
-    def __init__(self) -> None:
-        self.counts: Counter[Position] = Counter()
-
-    def begin(self, batch: Position) -> int:
-        self.counts[batch] += 1
-        return self.counts[batch]
-
-    def end(self, batch: Position) -> None:
-        del self.counts[batch]
+def _tag_batch(tagger: Tagger, batch: list[Task]) -> list[Result]:
+    return tagger(batch)
 
 
-def _load(job: Job, tables: dict[Path, bytes], extras: Extras) -> Any:
-    """The user's tables travel with the job, since a worker may not share its disk."""
-    from chemid_spacy.batch.tagger import Tagger
+def _tag_portion(tagger: Tagger, item: tuple[Portion, Drafter, str]) -> Done:
+    portion, drafter, folder = item
+    os.chdir(folder)
+    return tag_portion(portion, tagger, drafter)
 
+
+@lru_cache(1)
+def _loaded(recipe: Recipe) -> Tagger:
+    """Once in each process, which Ray keeps for this job's next tasks."""
+    job = recipe.job
     with TemporaryDirectory() as folder:
-        copies = {path: Path(folder, f"{n}-{path.name}") for n, path in enumerate(tables)}
+        copies = {path: Path(folder, f"{n}-{path.name}") for n, path in enumerate(recipe.tables)}
         for path, copy in copies.items():
-            copy.write_bytes(tables[path])
+            copy.write_bytes(recipe.tables[path])
         pipeline = replace(
             job.pipeline,
             vocabularies=tuple(copies[path] for path in job.pipeline.vocabularies),
             block_lists=tuple(copies[path] for path in job.pipeline.block_lists),
             corrections=tuple(copies[path] for path in job.pipeline.corrections),
         )
-        return Tagger(replace(job, pipeline=pipeline), extras)
+        tagger = Tagger(replace(job, pipeline=pipeline), recipe.extras)
+    if model_digest(tagger.nlp) != recipe.digest:
+        raise InputError(f"its copy of {job.pipeline.model} differs from this machine's")
+    limit_threads(tagger.nlp, 1)
+    return tagger

@@ -34,7 +34,7 @@ def check_ray(address: str | None) -> None:
 
 
 @contextmanager
-def ray_session(address: str | None, local_cpus: int) -> Iterator[Any]:
+def ray_session(address: str | None, local_cpus: int | None = None) -> Iterator[Any]:
     """Enter it before anything imports Ray, which reads these variables once."""
     os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
     if address is None or urlsplit(f"//{address}").hostname in _LOOPBACK:
@@ -55,7 +55,7 @@ def ray_session(address: str | None, local_cpus: int) -> Iterator[Any]:
         ray.shutdown()
 
 
-def _start(cpus: int, options: dict[str, Any]) -> Any:
+def _start(cpus: int | None, options: dict[str, Any]) -> Any:
     # Imported here, since every command loads this module and mock brings in asyncio.
     from unittest import mock
 

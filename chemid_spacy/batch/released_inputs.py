@@ -4,8 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from chemid_spacy.batch.job import Job
-from chemid_spacy.batch.progress import load_progress, settings_of
+from chemid_spacy.batch.progress import Inputs, load_progress
 from chemid_spacy.formats.folders import BOOKKEEPING, files_in, logger, walk
 from chemid_spacy.formats.inputs import Source, find_sources
 from chemid_spacy.formats.records import InputError
@@ -17,16 +16,14 @@ _RELEASED_EXTENSIONS = (
 ).split()
 
 
-def sources_as_begun(
-    job: Job, inputs: list[Path], sources: list[Source], folder: Path
-) -> list[Source]:
-    """The files that an earlier release found in `inputs`, if the folder's positions count those."""
+def sources_as_begun(inputs: list[Path], sources: list[Source], folder: Path) -> list[Source]:
+    """The files that an earlier release found in `inputs`, if the folder counts those."""
     if not (path := folder / f"{BOOKKEEPING}json").is_file():
         return sources
     progress = load_progress(path)
 
     def fits(listed: list[Source]) -> bool:
-        return bool(settings_of(job, listed, "", 0)["inputs"] == progress.settings.get("inputs"))
+        return bool(Inputs(listed).digest(progress.unread) == progress.settings.get("inputs"))
 
     if not progress.shards or fits(sources):
         return sources

@@ -5,35 +5,34 @@ whatever else a crash leaves is removed, and made again.
 """
 
 import os
+import shutil
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
-from itertools import chain, groupby, islice
+from itertools import groupby, islice
 from pathlib import Path
 from typing import Any
+from uuid import uuid4
 
 from filelock import FileLock, Timeout
 
-from chemid_spacy.article.model import Article
-from chemid_spacy.batch.job import Result
-from chemid_spacy.batch.ledger import (
-    Entry,
-    Stretch,
-    append_lines,
-    is_whole,
-    read_ledger,
-    write_ledger,
-)
-from chemid_spacy.batch.progress import Progress, load_progress
-from chemid_spacy.batch.writing import write_extracts
-from chemid_spacy.formats.destinations import PARTIAL_FILES, Rows
+from chemid_spacy.batch.drafts import Draft, Drafter
+from chemid_spacy.batch.job import Job, Result, Stretch, end_of
+from chemid_spacy.batch.ledger import Entry, append_lines, is_whole, read_ledger, write_ledger
+from chemid_spacy.batch.mending import files_to_retry, shards_of
+from chemid_spacy.batch.parquet_shards import widen_shards
+from chemid_spacy.batch.progress import Inputs, Progress, Unread, load_progress
+from chemid_spacy.formats.destinations import PARTIAL_FILES, OutputFormat, open_output
 from chemid_spacy.formats.folders import BOOKKEEPING, logger
+from chemid_spacy.formats.metadata import is_deletion
 from chemid_spacy.formats.records import InputError
 from chemid_spacy.formats.results import Extras
+from chemid_spacy.summary.reading import read_results
 
 _PROGRESS, _LOCK = BOOKKEEPING + "json", BOOKKEEPING + "lock"
 _SKIPPED, _LEDGER = BOOKKEEPING + "skipped.txt", BOOKKEEPING + "shards.txt"
+_DRAFTS = ".drafts-"
 _ELSEWHERE = "write to a new folder"
 _OLD_MODEL = (
     "To finish it, give --model the pipeline that began it. For a shipped one, that is the folder "
@@ -42,84 +41,135 @@ _OLD_MODEL = (
 
 
 class Shards:
-    """`damaged` are the finished shards that no longer hold what was written."""
+    """`damaged` are the finished shards that no longer hold what was written, and `retried` the
+    input files that could not be read to their end before. `outdated` are the shards of both.
+    """
 
-    def __init__(self, folder: Path, settings: dict[str, Any], extras: Extras) -> None:
-        self.folder, self.skipped_path, self.extras = folder, folder / _SKIPPED, extras
+    def __init__(
+        self, folder: Path, job: Job, inputs: Inputs, settings: dict[str, Any], extras: Extras
+    ) -> None:
+        self.folder, self.skipped_path, self.inputs = folder, folder / _SKIPPED, inputs
+        drafts = folder / f"{_DRAFTS}{uuid4().hex}"
+        self.drafter = Drafter(drafts, job.output_format, settings["shard-size"], extras)
         self.progress = Progress(settings)
         self.damaged: list[Entry] = []
+        self.retried: dict[int, Unread | None] = {}
         stored = load_progress(path) if (path := folder / _PROGRESS).exists() else self.progress
-        entries = read_ledger(folder / _LEDGER, stored.shards)
+        self._entries = read_ledger(folder / _LEDGER, stored.shards)
         # A job that has written nothing binds no one to its settings.
         if stored.shards:
+            settings = settings | {"inputs": inputs.digest(stored.unread)}
             self._check(stored, settings)
-            self.damaged = list(self._find_damaged(stored, entries))
+            self.damaged = list(self._find_damaged(stored))
             self.progress = replace(stored, settings=settings)
+            self.retried = files_to_retry(job, inputs, stored)
+        self.outdated = self._find_outdated()
         self._drop_unfinished(stored)
-        write_ledger(folder / _LEDGER, entries.values())
+        write_ledger(folder / _LEDGER, self._entries.values())
+        drafts.mkdir()
 
-    def fill(self, results: Iterable[Result]) -> None:
-        """`results` are those of the damaged shards, then of the records after the last shard."""
-        progress, settings = self.progress, self.progress.settings
-        errors: list[str] = []
+    def mend(self, results: Iterable[Result]) -> None:
+        """Make the outdated shards again from the results of their stretches."""
+        ends = [entry.stretch.until for entry in self.outdated]
+        groups = groupby(results, lambda result: bisect_left(ends, result.position))
+        upcoming, errors = next(groups, None), list[Result]()
+        for index, entry in enumerate(self.outdated):
+            group = upcoming[1] if upcoming and upcoming[0] == index else None
+            draft = self.drafter.write(group or ())
+            self._check_mended(entry, draft)
+            self._enter(draft, entry.number, entry.stretch)
+            errors += (each for each in draft.errors if each.position.source in self.retried)
+            upcoming = next(groups, None) if group else upcoming
+        if self.retried:
+            self._settle_retried(errors)
 
-        def articles() -> Iterator[Article]:
-            for result in results:
-                progress.position = result.position
-                if result.error:
-                    errors.append(result.error)
-                if result.article:
-                    progress.articles += 1
-                    yield result.article.extract
-
-        self._commit(errors)
-        results, after = self._mend(iter(results)), progress.position
-        for first in (remaining := articles()):
-            shard = chain([first], islice(remaining, settings["shard-size"] - 1))
-            path = self._write(progress.shards, shard)
-            self._enter(Entry.of(path, progress.shards, Stretch(after, progress.position)))
-            after = progress.position
-            progress.shards += 1
-            self._commit(errors)
+    def fill(self, drafts: Iterable[Draft], errors: Iterable[str] = ()) -> None:
+        """`drafts` follow the last shard. `errors` are those met in searching the inputs."""
+        progress = self.progress
+        self._commit([])
+        after, unlisted = progress.position, [] if progress.shards else [*errors]
+        for draft in drafts:
+            progress.position = draft.until or progress.position
+            unlisted += (str(each.error) for each in draft.errors)
+            for stop in draft.stops:
+                source = stop.position.source
+                progress.unread[source] = self.inputs.unread(source, stop.error or stop.warnings[0])
+            if draft.records:
+                self._enter(draft, progress.shards, Stretch(after, progress.position))
+                after = progress.position
+                progress.shards += 1
+                progress.articles += draft.articles
+                self._commit(unlisted)
         progress.complete = True
-        self._commit(errors)
+        self._commit(unlisted)
+
+    def even_out(self) -> None:
+        if self.drafter.format != OutputFormat.PARQUET:
+            return
+        paths = [*map(self.path, range(self.progress.shards))]
+        for number in widen_shards(paths, self.drafter.write(()).path):
+            if entry := self._entries.get(number):
+                self._note(Entry.of(paths[number], number, entry.stretch))
 
     def path(self, number: int) -> Path:
         return _shard_path(self.folder, self.progress, number)
 
-    def _mend(self, results: Iterator[Result]) -> Iterator[Result]:
-        """Make the damaged shards again, and return the results that follow theirs."""
-        ends = [entry.stretch.until for entry in self.damaged]
-        for index, group in groupby(results, lambda result: bisect_left(ends, result.position)):
-            if index == len(ends):
-                return group
-            entry = self.damaged[index]
-            path = self._write(entry.number, (r.article.extract for r in group if r.article))
-            if (mended := Entry.of(path, entry.number, entry.stretch)) != entry:
-                self._enter(mended)
-        return iter(())
+    def _enter(self, draft: Draft, number: int, stretch: Stretch) -> None:
+        draft.path.replace(self.path(number))
+        self._note(Entry(number, stretch, draft.size, draft.digest))
 
-    def _write(self, number: int, articles: Iterable[Article]) -> Path:
-        path, format = self.path(number), self.progress.settings["to"]
-        write_extracts(articles, path, format, Rows.MENTION, self.extras)
-        return path
-
-    def _enter(self, entry: Entry) -> None:
-        append_lines(self.folder / _LEDGER, [entry.line])
+    def _note(self, entry: Entry) -> None:
+        if self._entries.get(entry.number) != entry:
+            self._entries[entry.number] = entry
+            append_lines(self.folder / _LEDGER, [entry.line])
 
     def _commit(self, errors: list[str]) -> None:
         if errors:
-            lines = (" ".join(e.splitlines()).encode(errors="replace") + b"\n" for e in errors)
-            append_lines(self.skipped_path, lines)
+            append_lines(self.skipped_path, map(_line, errors))
             self.progress.skipped += len(errors)
             errors.clear()
         _sync(self.folder)
         self.progress.save(self.folder / _PROGRESS)
 
+    def _skipped_lines(self) -> list[bytes]:
+        return self.skipped_path.read_bytes().splitlines(True) if self.skipped_path.exists() else []
+
+    def _check_mended(self, entry: Entry, draft: Draft) -> None:
+        """A file that has become unreadable must not take its articles out of the shard."""
+        until, sources = entry.stretch.until, self.inputs.sources
+        is_reached = until in (draft.until, end_of(until.source)) or until.source in self.retried
+        causes = [] if is_reached else [until.source]
+        for stop in draft.stops:
+            if stop.error and (source := stop.position.source) not in self.retried:
+                cause = _line(self.inputs.unread(source, stop.error).cause)
+                causes += [source] * (not any(x.endswith(cause) for x in self._skipped_lines()))
+        if causes:
+            raise InputError(
+                f"{self.path(entry.number)} cannot be made again, since {sources[causes[0]]} "
+                "cannot be read as it was before"
+            )
+
+    def _settle_retried(self, errors: list[Result]) -> None:
+        progress = self.progress
+        names = tuple(_line(f"{progress.unread.pop(n).name}: ")[:-1] for n in self.retried)
+        lines = [line for line in self._skipped_lines() if not line.startswith(names)]
+        lines += (_line(str(each.error)) for each in errors)
+        with open_output(self.skipped_path) as file:
+            file.writelines(lines)
+        if not lines:
+            self.skipped_path.unlink()
+        progress.unread |= {source: now for source, now in self.retried.items() if now}
+        progress.settings["inputs"], progress.skipped = self.inputs.digest({}), len(lines)
+        shards = map(self.path, range(progress.shards))
+        records = (record for path in shards for record in read_results(path, lambda _: None))
+        progress.articles = sum(not is_deletion(record) for record in records)
+        self._commit([])
+
     def _drop_unfinished(self, stored: Progress) -> None:
         unfinished = _shard_path(self.folder, stored, stored.shards)
         for path in (unfinished, *self.folder.glob(PARTIAL_FILES)):
             path.unlink(missing_ok=True)
+        _drop_drafts(self.folder)
         with suppress(FileNotFoundError), self.skipped_path.open("r+b") as file:
             file.truncate(sum(map(len, islice(file, self.progress.skipped))))
 
@@ -134,9 +184,9 @@ class Shards:
                 f"go back to those, or {_ELSEWHERE}{advice}"
             )
 
-    def _find_damaged(self, stored: Progress, entries: dict[int, Entry]) -> Iterator[Entry]:
+    def _find_damaged(self, stored: Progress) -> Iterator[Entry]:
         for number in range(stored.shards):
-            path, entry = _shard_path(self.folder, stored, number), entries.get(number)
+            path, entry = _shard_path(self.folder, stored, number), self._entries.get(number)
             if not path.exists():
                 again = "put an empty file there to have it made again, " if entry else ""
                 raise InputError(f"{path} is missing; put it back, {again}or {_ELSEWHERE}")
@@ -148,6 +198,18 @@ class Shards:
                     )
                 yield entry
 
+    def _find_outdated(self) -> list[Entry]:
+        outdated = {entry.number: entry for entry in self.damaged}
+        if self.retried and len(self._entries) < self.progress.shards:
+            first = self.inputs.sources[min(self.retried)]
+            raise InputError(
+                f"{first} reads better now, but {self.folder / _LEDGER} does not say what every "
+                f"shard holds; {_ELSEWHERE}"
+            )
+        if self.retried:
+            outdated |= {e.number: e for e in shards_of(self.retried, self._entries, self.progress)}
+        return sorted(outdated.values())
+
 
 def finished_shards(folder: Path, on_error: Callable[[InputError], None]) -> list[Path] | None:
     """The whole shards of a folder, or None if `chemid tag` did not make it."""
@@ -156,6 +218,9 @@ def finished_shards(folder: Path, on_error: Callable[[InputError], None]) -> lis
     progress, whole = load_progress(folder / _PROGRESS), []
     if not progress.complete:
         logger.warning("%s is not complete, so only its finished shards count", folder)
+    if progress.skipped:
+        lacking = f"{progress.skipped:,} of the files or records that were given to chemid tag"
+        on_error(InputError(f"{folder} lacks {lacking}; see {folder / _SKIPPED}"))
     entries = read_ledger(folder / _LEDGER, progress.shards)
     for number in range(progress.shards):
         if not (path := _shard_path(folder, progress, number)).exists():
@@ -167,13 +232,9 @@ def finished_shards(folder: Path, on_error: Callable[[InputError], None]) -> lis
     return whole
 
 
-def _shard_path(folder: Path, progress: Progress, number: int) -> Path:
-    return folder / f"part-{number:06}.{progress.settings.get('to')}"
-
-
 @contextmanager
-def open_shards(folder: Path, settings: dict[str, Any], extras: Extras) -> Iterator[Shards]:
-    """The system frees the lock when its process ends, so a killed run leaves none behind."""
+def locked(folder: Path) -> Iterator[None]:
+    """Hold it while using `Shards`. The system frees the lock, so a killed run leaves none."""
     if folder.exists() and not folder.is_dir():
         raise InputError(f"{folder} is a file, and shards need a folder")
     folder.mkdir(exist_ok=True)
@@ -185,7 +246,23 @@ def open_shards(folder: Path, settings: dict[str, Any], extras: Extras) -> Itera
     except Timeout:
         raise InputError(f"another chemid is writing to {folder}") from None
     with lock:
-        yield Shards(folder, settings, extras)
+        try:
+            yield
+        finally:
+            _drop_drafts(folder)
+
+
+def _shard_path(folder: Path, progress: Progress, number: int) -> Path:
+    return folder / f"part-{number:06}.{progress.settings.get('to')}"
+
+
+def _line(error: str) -> bytes:
+    return " ".join(error.splitlines()).encode(errors="replace") + b"\n"
+
+
+def _drop_drafts(folder: Path) -> None:
+    for drafts in folder.glob(f"{_DRAFTS}*"):
+        shutil.rmtree(drafts, ignore_errors=True)
 
 
 def _sync(folder: Path) -> None:

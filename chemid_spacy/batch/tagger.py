@@ -1,45 +1,81 @@
-"""Tag one record at a time. Every way of running a job goes through here."""
+"""Tag records in batches. Every way of running a job goes through here."""
 
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
+from itertools import chain
 from typing import Any
 
-from spacy.tokens import DocBin
+from spacy.language import Language
+from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 
 from chemid_spacy.article.identifiers import parse_ids
 from chemid_spacy.article.model import Article
-from chemid_spacy.batch.job import Job, Result, Tagged, Task
+from chemid_spacy.batch.job import Job, Result, Tagged, Task, in_batches
 from chemid_spacy.batch.writing import NEED_DOCS, extract
+from chemid_spacy.formats.metadata import is_deletion
 from chemid_spacy.formats.records import InputError
 from chemid_spacy.formats.results import Extras
 from chemid_spacy.pipes.conversion import article_to_doc
 from chemid_spacy.pipes.corrections import problems_of
+from chemid_spacy.pipes.corrections_entities import keep_only
 from chemid_spacy.pipes.extensions import mentions_of
 from chemid_spacy.summary.facts import Facts, find_linker
 
 _ARTICLES_PER_MEMORY_ZONE = 200
+# Several full texts, so that the network seldom waits for the next batch.
+_CHARACTERS_AT_ONCE = 250_000
+
+
+class _Zone(ExitStack):
+    articles = 0
 
 
 class Tagger:
-    def __init__(self, job: Job, extras: Extras) -> None:
-        self.job, self.extras, self.nlp = job, extras, job.pipeline.load()
+    def __init__(self, job: Job, extras: Extras, beside: "Tagger | None" = None) -> None:
+        """It shares the pipeline of `beside`, if that is given."""
+        self.job, self.extras = job, extras
+        self.nlp: Language = beside.nlp if beside else job.pipeline.load()
+        self._zone: _Zone = beside._zone if beside else _Zone()
         linker = None
         if extras.facts or extras.under:
             linker = find_linker(self.nlp, job.pipeline.model, "--with or --under")
         self.facts = Facts(linker, extras.facts, extras.under)
-        self._zone, self._count = ExitStack(), 0
 
     def __reduce__(self) -> tuple[type, tuple[Job, Extras]]:
         """A forked worker shares this pipeline's memory; a spawned one loads its own."""
         return Tagger, (self.job, self.extras)
 
-    def __call__(self, task: Task) -> Result:
-        position, record = task
-        content, warnings = record.content, list(record.warnings)
-        outcome = self._tag(content, warnings) if isinstance(content, Article) else content
-        if isinstance(outcome, InputError):
-            return Result(position, warnings, error=f"{record.where}: {outcome}")
-        return Result(position, warnings, article=None if isinstance(outcome, str) else outcome)
+    def __call__(self, tasks: Sequence[Task]) -> list[Result]:
+        if self._zone.articles >= _ARTICLES_PER_MEMORY_ZONE:
+            # Forget the words seen so far, or the vocabulary would grow without end.
+            self._zone.close()
+            self._zone.articles = 0
+        if not self._zone.articles and tasks:
+            self._zone.enter_context(self.nlp.memory_zone())
+        self._zone.articles += len(tasks)
+        contents = [
+            article_to_doc(record.content, self.nlp, self.job.references)
+            if isinstance(record.content, Article)
+            else record.content
+            for _, record in tasks
+        ]
+        docs = [content for content in contents if isinstance(content, Doc)]
+        # In a batch, the network reads the next text while this one is judged and linked.
+        tagged, results = self.nlp.pipe(docs, batch_size=len(docs) or 1), []
+        for (position, record), content in zip(tasks, contents, strict=True):
+            error = f"{record.where}: {content}" if isinstance(content, InputError) else None
+            warnings, article = record.warnings, None
+            if isinstance(content, Doc):
+                warnings += problems_of(doc := next(tagged))
+                article = self._extracted(doc)
+            results.append(Result(position, warnings, error, article))
+        # This ends the network's threads.
+        next(tagged, None)
+        return results
+
+    def stream(self, tasks: Iterable[Task]) -> Iterator[Result]:
+        return chain.from_iterable(map(self, in_batches(tasks, _CHARACTERS_AT_ONCE)))
 
     def unpack(self, article: Tagged) -> Any:
         """The writer's extract, in the process that writes."""
@@ -47,20 +83,19 @@ class Tagger:
             return next(DocBin().from_bytes(article.extract).get_docs(Vocab()))
         return article.extract
 
-    def _tag(self, article: Article, warnings: list[str]) -> Tagged | InputError:
-        if self._count % _ARTICLES_PER_MEMORY_ZONE == 0:
-            # Forget the words seen so far, or the vocabulary would grow without end.
-            self._zone.close()
-            self._zone.enter_context(self.nlp.memory_zone())
-        self._count += 1
-        doc = article_to_doc(article, self.nlp, self.job.references)
-        if isinstance(doc, InputError):
-            return doc
-        doc = self.nlp(doc)
-        warnings += problems_of(doc)
+    def _extracted(self, doc: Doc) -> Tagged:
         if self.extras.under:
-            doc.ents = tuple(e for e in doc.ents if self.facts.admits(parse_ids(e.kb_id_)))
+            keep_only(doc, [e for e in doc.ents if self.facts.admits(parse_ids(e.kb_id_))])
+        meta, links = doc._.meta, [mention.ids for mention in mentions_of(doc)]
         extracted = extract(doc, self.job.output_format, self.job.by, 1, self.extras, self.facts)
         if self.job.output_format in NEED_DOCS:
             extracted = DocBin(docs=[extracted], store_user_data=True).to_bytes()
-        return Tagged(article.id, [mention.ids for mention in mentions_of(doc)], extracted)
+        return Tagged(
+            doc._.article_id,
+            links,
+            extracted,
+            has_text=any(not token.is_space for token in doc),
+            columns=tuple(key for key in meta if self.extras.keep and meta[key] is not None),
+            may_be_revised="pubmed_version" in meta,
+            is_deletion=is_deletion(meta),
+        )

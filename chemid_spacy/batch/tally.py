@@ -4,7 +4,9 @@ from collections import OrderedDict
 from dataclasses import dataclass, field
 
 from chemid_spacy.batch.job import Tagged
+from chemid_spacy.formats.destinations import OutputFormat
 from chemid_spacy.formats.folders import logger
+from chemid_spacy.formats.records import InputError
 
 # Every id in PubMed would take gigabytes.
 _IDS_REMEMBERED = 100_000
@@ -18,19 +20,31 @@ class Tally:
     mentions: int = 0
     linked: int = 0
     concepts: set[str] = field(default_factory=set)
-    _ids: OrderedDict[str, None] = field(default_factory=OrderedDict)
+    _ids: OrderedDict[str, bool] = field(default_factory=OrderedDict)
     repeats: int = 0
+    deletions: int = 0
+    has_text: bool = False
 
     def add(self, article: Tagged, where: object = "the input") -> None:
-        if article.id in self._ids:
+        if article.is_deletion:
+            self.deletions += 1
+            return
+        self.has_text |= article.has_text
+        if article.id in self._ids and not (article.may_be_revised and self._ids[article.id]):
             self.repeats += 1
             if self.repeats <= _REPEATS_NAMED:
                 rest = "; further repeats are not named" * (self.repeats == _REPEATS_NAMED)
                 logger.warning("%s: more than one article has the id %s%s", where, article.id, rest)
-        self._ids[article.id] = None
+        self._ids[article.id] = article.may_be_revised
         if len(self._ids) > _IDS_REMEMBERED:
             self._ids.popitem(last=False)
         self.articles += 1
         self.mentions += len(article.links)
         self.linked += sum(map(bool, article.links))
         self.concepts.update(*article.links)
+
+    def require_text(self, format: OutputFormat) -> None:
+        """Results that a summary reads may be PubMed's deletions alone."""
+        is_read_later = format in (OutputFormat.JSONL, OutputFormat.PARQUET)
+        if not (self.has_text or (self.deletions and is_read_later)):
+            raise InputError("no article could be read, so nothing was written")

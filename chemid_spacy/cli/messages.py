@@ -23,9 +23,11 @@ class Skipped:
 
     def __init__(self) -> None:
         self.count = 0
+        self.messages: list[str] = []
 
     def __call__(self, error: InputError) -> None:
         self.count += 1
+        self.messages.append(str(error))
         say(f"skipped: {error}")
 
 

@@ -162,7 +162,7 @@ def tag(
             check_ray(ray_address)
         job = Job(pipeline, input_format, text_column, references, to, by, encoding)
         if shard_size:
-            sources = sources_as_begun(job, inputs, sources, output)
+            sources = sources_as_begun(inputs, sources, output)
 
         from chemid_spacy.batch.running import on_ray, on_this_machine
         from chemid_spacy.batch.tagger import Tagger

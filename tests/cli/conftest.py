@@ -189,7 +189,7 @@ def plain_install(tmp_path_factory, monkeypatch):
         (info := folder / f"{name}-1.dist-info").mkdir()
         (info / "METADATA").write_text(f"Name: {name}\nVersion: 1")
         (info / "entry_points.txt").write_text(entry_points)
-    monkeypatch.setenv("PYTHONPATH", str(folder))
+    monkeypatch.setenv("PYTHONPATH", str(folder), prepend=os.pathsep)
     monkeypatch.syspath_prepend(folder)
     return folder
 

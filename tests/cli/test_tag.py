@@ -88,6 +88,16 @@ def test_a_refusal_changes_no_file(chemid, arguments, message):
     assert Path("old.tsv").read_text() == "old"
 
 
+@pytest.mark.parametrize("name", ["e.txt", "e.csv", "e.ris", "e.jsonl", "e.xml"])
+def test_an_empty_export_replaces_nothing(chemid, name):
+    Path(name).write_text(
+        {"e.csv": "title,abstract\n", "e.xml": "<PubmedArticleSet/>"}.get(name, "")
+    )
+    Path("old.jsonl").write_text("old")
+    result = chemid(f"tag {name} -o old.jsonl")
+    assert result.exit_code == 2 and Path("old.jsonl").read_text() == "old"
+
+
 def test_vocabularies_block_lists_and_the_threshold_reach_the_linker(chemid):
     for name, content in {"v1": "XY\tLAB:1", "v2": "ate\tLAB:2", "block": "urea"}.items():
         Path(name).write_text(content)

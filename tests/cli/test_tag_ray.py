@@ -1,7 +1,6 @@
 """Every Ray here is a real one, in processes of its own."""
 
 import os
-import pickle
 import re
 import socket
 import subprocess
@@ -14,7 +13,9 @@ import pytest
 
 from chemid_spacy.batch.job import Job
 from chemid_spacy.batch.pipeline import Pipeline
-from chemid_spacy.batch.ray_data import _Worker
+from chemid_spacy.batch.ray_data import Recipe, _loaded
+from chemid_spacy.formats.records import InputError
+from chemid_spacy.formats.results import NO_EXTRAS
 
 pytestmark = pytest.mark.skipif(not find_spec("ray"), reason="needs the ray extra")
 
@@ -112,14 +113,32 @@ def test_a_cluster_gives_up_on_a_deadly_article_and_later_goes_on(
     assert command(f"{line} out --ray-address {cluster}").returncode == 1
     assert shard.read_bytes() == Path("whole", shard.name).read_bytes()
 
+    # With many files the workers write the shards, and one of them dies in the middle of a file.
+    Path("in").mkdir()
+    for n in range(8):
+        corpus(f"in/{n}.jsonl", 70, {n * 70 + 69: None} if n in (2, 7) else {}, first=n * 70)
+    corpus("in/4.jsonl", 70, {345: "DIE zinc"}, first=280)
+    Path(os.environ["STUB_EVENTS"], "died").unlink()
+    line = "tag in --shard-size 50 -o"
+    on_ray, alone = command(f"{line} many --ray-address {cluster}"), chemid(f"{line} one")
+    assert len(events("died")) == 1 and on_ray.returncode == 1
+    assert set(alone.stderr.splitlines()[:3]) < set(on_ray.stderr.splitlines())
+    many, one = ([p.read_bytes() for p in sorted(Path(f).glob("part-*"))] for f in ("many", "one"))
+    assert [shard.count(b"\n") for shard in many[:4]] == [50, 20, 50, 20]
+    assert b"".join(many) == b"".join(one)
+    assert len(os.listdir("many")) - len(many) == len(os.listdir("one")) - len(one)
+    Path("many/part-000005.jsonl").write_text("")
+    assert "558 articles in 16 shards" in chemid(f"{line} many").stderr
+    assert Path("many/part-000005.jsonl").read_bytes() == many[5]
+
 
 @pytest.mark.parametrize(("folder", "message"), [("", "differs"), ("absent", "cannot load")])
-def test_a_worker_without_the_same_model_sends_back_an_error(stub_model, folder, message):
+def test_a_worker_without_the_same_model_is_an_error(stub_model, folder, message):
     job = Job(
         Pipeline(str(stub_model / folder), (), (), None), None, None, False, "jsonl", "mention"
     )
-    [reply] = _Worker(job, {}, "another digest", None)({"data": [pickle.dumps([])]})["data"]
-    assert message in str(pickle.loads(reply))
+    with pytest.raises(InputError, match=message):
+        _loaded(Recipe(job, NO_EXTRAS, "another digest", {}))
 
 
 @pytest.mark.parametrize(

@@ -1,3 +1,4 @@
+import gzip
 import json
 import multiprocessing
 import os
@@ -158,6 +159,69 @@ def test_an_unfinished_folder_is_mended_and_finished(chemid):
     Path("out/_chemid.json").write_text(json.dumps(json.loads(before["_chemid.json"]) | stopped))
     Path("out/part-000004.jsonl").write_text("")
     assert "Skipped 3 " in chemid(LINE).stderr and contents() == before
+
+
+def articles(folder):
+    return b"".join(data for name, data in contents(folder).items() if name.startswith("part-"))
+
+
+@pytest.mark.parametrize("name", ["0.jsonl.gz", "ab.jsonl.gz", "z.jsonl.gz"])
+@pytest.mark.parametrize("fault", ["absent", "empty", "cut", "garbled"])
+def test_a_file_that_could_not_be_read_is_tried_again(chemid, corpus, events, name, fault):
+    events("stalled", add=True)
+    for path in ("in/b.tar.gz", "in/c.jsonl"):
+        os.remove(path)
+    corpus("in/a.jsonl", 9, {5: None})
+    corpus("in/c.jsonl", 7, first=200)
+    corpus("whole", 30, {1020: None}, first=1000)
+    Path("in", name).symlink_to("../target")
+    whole = gzip.compress(Path("whole").read_bytes())
+    if fault != "absent":
+        broken = {"empty": b"", "cut": whole[:-99], "garbled": whole[:10] + whole[:9:-1]}
+        Path("target").write_bytes(broken[fault])
+        os.utime("target", (0, 0))
+    line = "tag in --shard-size 5 -o"
+    assert chemid(f"{line} out").exit_code == 1
+    tagged = events("tagged")
+    assert "Nothing is left" in chemid(f"{line} out").stderr and events("tagged") == tagged
+
+    Path("target").write_bytes(whole)
+    os.utime("target", (0, 0))
+    assert "out is complete: 44 articles" in chemid(f"{line} out").stderr
+    chemid(f"{line} fresh")
+    assert articles("out") == articles("fresh")
+    out, fresh = (sorted(contents(f)["_chemid.skipped.txt"].split(b"\n")) for f in ("out", "fresh"))
+    assert out == fresh and "Nothing is left" in chemid(f"{line} out").stderr
+
+
+def test_a_shard_is_not_made_again_without_a_file_that_has_gone_bad(chemid):
+    chemid(LINE)
+    Path("out/part-000003.jsonl").write_text("")
+    status = os.stat("in/b.tar.gz")
+    Path("in/b.tar.gz").write_bytes(b"\x1f\x8b".ljust(status.st_size))
+    os.utime("in/b.tar.gz", (0, status.st_mtime))
+    result = chemid(LINE)
+    assert result.exit_code == 2 and "since in/b.tar.gz cannot be read" in result.stderr
+
+
+def test_a_summary_says_what_the_folder_lacks(chemid):
+    Path("in/gone").symlink_to("unmounted")
+    chemid(LINE)
+    result = chemid("summarize out")
+    assert result.exit_code == 1 and "out lacks 4 of the files or records" in result.stderr
+
+
+def test_parquet_shards_of_an_earlier_release_get_todays_columns(chemid):
+    pq = pytest.importorskip("pyarrow.parquet")
+    chemid(line := f"{LINE} --to parquet")
+    expected = pq.read_table("out")
+    Path("out/_chemid.shards.txt").unlink()
+    old = pq.read_table(first := "out/part-000000.parquet").to_pylist()
+    for mention in (mention for row in old for mention in row["mentions"]):
+        del mention["type"]
+    pq.write_table(type(expected).from_pylist(old).select(["id", "text", "mentions"]), first)
+    chemid(line)
+    assert pq.read_table("out") == expected
 
 
 def test_a_cut_shard_with_no_checksum_is_refused(chemid):

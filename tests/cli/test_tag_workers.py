@@ -52,9 +52,9 @@ def test_a_dead_worker_is_an_error_and_leaves_no_file(chemid, corpus, events):
 
 
 def test_workers_share_out_the_cores(chemid, corpus, monkeypatch):
-    def report_threads(self, task):
+    def report_threads(self, tasks):
         threads = {pool["num_threads"] for pool in threadpool_info()}
-        return tag(self, task)._replace(warnings=[f"threads {threads}"])
+        return [result._replace(warnings=[f"threads {threads}"]) for result in tag(self, tasks)]
 
     tag = Tagger.__call__
     monkeypatch.setattr(Tagger, "__call__", report_threads)
