@@ -4,7 +4,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from chemid_spacy.batch.files import read, write
+    from chemid_spacy.batch.files import read
+    from chemid_spacy.batch.writing import write
     from chemid_spacy.formats.records import InputError
     from chemid_spacy.pipes.gpu import use_gpu
     from chemid_spacy.pipes.lexicons import link
@@ -17,7 +18,7 @@ _HOMES = {
     "link": "pipes.lexicons",
     "read": "batch.files",
     "use_gpu": "pipes.gpu",
-    "write": "batch.files",
+    "write": "batch.writing",
 }
 
 

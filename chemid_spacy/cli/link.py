@@ -17,6 +17,7 @@ from chemid_spacy.cli.messages import counted, say, user_errors
 from chemid_spacy.cli.options import (
     Encoding,
     Output,
+    Substructure,
     Under,
     With,
     check_actions,
@@ -35,12 +36,14 @@ from chemid_spacy.formats.results import as_cell, free_name
 from chemid_spacy.formats.streams import STANDARD_STREAM, extension, open_input
 from chemid_spacy.formats.tables.rows import column_index, read_rows
 from chemid_spacy.formats.tables.sheet_writing import Sheet
-from chemid_spacy.summary.facts import Facts, find_linker
+from chemid_spacy.summary.facts import Facts, chosen_extras, find_linker
+from chemid_spacy.structures.sdf import write_sdf
+from chemid_spacy.article.model import BROADER
 
-_COLUMNS = ("ids", "name", "score", "stage")
+_COLUMNS = ("ids", "name", "score", "stage", "match")
+_IN_SDF = ("listed", "formula", "inchikey", "smiles", "structure_source")
+_SMILES = len(_COLUMNS) + _IN_SDF.index("smiles")
 _NAMES_REMEMBERED = 10_000
-# An empty cell, also as Python writes it. "NaN" would pass for a formula.
-_EMPTY = ("", "NaN", "nan", "None")
 
 Linked = tuple[list[Any], dict[str, Any]]
 
@@ -50,6 +53,7 @@ class LinkFormat(StrEnum):
     CSV = "csv"
     XLSX = "xlsx"
     JSONL = "jsonl"
+    SDF = "sdf"
 
 
 def link(
@@ -80,6 +84,7 @@ def link(
     encoding: Encoding = None,
     with_: With = None,
     under: Under = None,
+    substructure: Substructure = None,
 ) -> None:
     """Link bare names, or a table's column of them, without an article."""
     with user_errors(output):
@@ -89,6 +94,9 @@ def link(
             raise InputError("--column reads its names from the table; leave out the others")
         format = chosen_format(output, LinkFormat.JSONL if as_json else to, LinkFormat)
         keys, source = fact_keys(with_), file or (None if names else STANDARD_STREAM)
+        chosen_extras(format, keys=keys, substructure=substructure or ())
+        keys = (*dict.fromkeys([*_IN_SDF * (format == OutputFormat.SDF), *keys]),)
+        keys += ("smiles",) * (bool(substructure) and "smiles" not in keys)
         check_output(output, format, [*filter(None, [source]), *(vocabulary or ())])
         if source and column:
             header, *rows = read_rows(source, column, encoding)
@@ -97,22 +105,27 @@ def link(
             lines = _lines(source, encoding) if source else []
             header, rows = ["text"], [[name] for name in chain(names or (), lines)]
         nlp = load_pipeline(model, vocabulary, None, threshold)
-        facts = Facts(find_linker(nlp, model, "chemid link"), keys, under or ())
-        index, link_one = column_index(header, column or "text"), _linking(facts)
+        facts = Facts(find_linker(nlp, model, "chemid link"), keys, under or (), substructure or ())
+        index, link_one = column_index(header, column or "text"), lru_cache(_NAMES_REMEMBERED)(facts.link)
         check_actions(facts, model)
         linked = [
             (row, link_one("" if row[index] is None else str(row[index])))
             for row in tqdm(rows, unit="row", disable=None, leave=False, delay=1)
         ]
         found = sum(bool(result["ids"]) for _, result in linked)
-        linked = [(row, result) for row, result in linked if facts.admits(result["ids"])]
+        linked = [(row, result) for row, result in linked if _passes(result, facts)]
         if format == OutputFormat.JSONL:
             with open_text_output(output) as text:
                 text.writelines(_json_lines(header if column else None, linked))
+        elif format == OutputFormat.SDF:
+            sheet = _sheet(header, linked, keys)
+            with open_text_output(output) as text:
+                write_sdf(sheet.header, sheet.rows, text, index, len(header) + _SMILES)
         else:
             write_sheet(_sheet(header, linked, keys), output, format, keep_spacing=bool(column))
         if output != STANDARD_STREAM:
-            kept = f", {len(linked):,} kept by --under" if under else ""
+            filters = " and ".join(["--under"] * bool(under) + ["--substructure"] * bool(substructure))
+            kept = f", {len(linked):,} kept by {filters}" if filters else ""
             say(f"{counted(len(rows), 'row')}, {found:,} linked{kept}. Wrote {output}.")
 
 
@@ -130,26 +143,13 @@ def _lines(path: Path, encoding: str | None) -> list[str]:
         raise InputError(f"{name}: {error}") from None
 
 
-def _linking(facts: Facts) -> Callable[[str], dict[str, Any]]:
-    @lru_cache(_NAMES_REMEMBERED)
-    def link_one(name: str) -> dict[str, Any]:
-        is_empty = name.strip() in _EMPTY
-        try:
-            [result] = facts.linker.link_names(["" if is_empty else name])
-        except ValueError as error:
-            raise InputError(str(error)) from None
-        shown = {
-            "text": name,
-            "score": result["score"] if result["ids"] else None,
-            "stage": None if is_empty else result["stage"],
-        }
-        return result | shown | facts.of(result["ids"], result.get("unii"))
-
-    return link_one
+def _passes(result: dict[str, Any], facts: Facts) -> bool:
+    is_under = facts.admits(result["ids"], result["match"] != BROADER)
+    return is_under and facts.contains(result.get("smiles", ()))
 
 
 def _sheet(header: list[str], linked: Iterable[Linked], keys: Sequence[str]) -> Sheet:
-    columns = [*_COLUMNS, *keys]
+    columns = [*dict.fromkeys([*_COLUMNS, *keys])]
 
     def rows() -> Iterator[list[object]]:
         for row, result in linked:

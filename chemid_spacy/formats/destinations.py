@@ -2,8 +2,8 @@
 
 import codecs
 import gzip
+import io
 import os
-import shutil
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -11,8 +11,9 @@ from enum import StrEnum
 from importlib.util import find_spec
 from pathlib import Path
 from typing import IO, Any
-from uuid import uuid4
 
+from chemid_spacy.formats.replacing import PARTIAL_FILES as PARTIAL_FILES
+from chemid_spacy.formats.replacing import replacing
 from chemid_spacy.formats.records import InputError
 from chemid_spacy.formats.streams import STANDARD_STREAM, extension
 from chemid_spacy.formats.tables.sheet_writing import Sheet, write_workbook
@@ -30,15 +31,23 @@ class OutputFormat(StrEnum):
     SPACY = "spacy"
     HTML = "html"
     XLSX = "xlsx"
+    SDF = "sdf"
 
 
 class Rows(StrEnum):
     MENTION = "mention"
     CHEMICAL = "chemical"
+    COMPOUND = "compound"
 
 
-PARTIAL_FILES = ".chemid-*.part"
 DELIMITED = (OutputFormat.TSV, OutputFormat.CSV)
+BINARY = (OutputFormat.SPACY, OutputFormat.PARQUET, OutputFormat.XLSX)
+_FORMATS_OF_ROWS = {
+    Rows.CHEMICAL: DELIMITED,
+    Rows.COMPOUND: (*DELIMITED, OutputFormat.XLSX, OutputFormat.SDF),
+}
+# A name, or a file that the caller has opened and will close.
+Target = Path | IO[Any]
 
 
 def chosen_format(path: Path, format: str | None, among: Iterable[str]) -> OutputFormat:
@@ -54,17 +63,22 @@ def chosen_format(path: Path, format: str | None, among: Iterable[str]) -> Outpu
 
 def output_format(path: Path, format: str | None, by: str) -> OutputFormat:
     chosen = chosen_format(path, format, OutputFormat)
-    if Rows(by) != Rows.MENTION and chosen not in DELIMITED:
-        raise InputError(f"--by {by} is for tsv and csv, not {chosen}")
+    if chosen not in (fitting := _FORMATS_OF_ROWS.get(Rows(by), (chosen,))):
+        *others, last = fitting
+        raise InputError(f"--by {by} is for {', '.join(others)} and {last}, not {chosen}")
     if chosen == OutputFormat.PARQUET and not find_spec("pyarrow"):
         raise InputError('Parquet needs the parquet extra: pip install "en_chemid[parquet]"')
     return chosen
 
 
 @contextmanager
-def open_output(path: Path) -> Iterator[Any]:
+def open_output(path: Target) -> Iterator[Any]:
     """A binary file, gzipped if its name ends in `.gz`."""
-    if path == STANDARD_STREAM:
+    if isinstance(path, io.TextIOBase):
+        raise InputError("this format is binary: open the file with the mode 'wb'")
+    if not isinstance(path, Path):
+        yield path
+    elif path == STANDARD_STREAM:
         yield sys.stdout.buffer
     elif path.suffix.lower() == ".gz":
         with _replacing(path) as file, gzip.GzipFile("", "wb", fileobj=file, mtime=0) as packed:
@@ -75,20 +89,23 @@ def open_output(path: Path) -> Iterator[Any]:
 
 
 @contextmanager
-def open_text_output(path: Path) -> Iterator[Any]:
+def open_text_output(path: Target) -> Iterator[Any]:
+    if isinstance(path, io.TextIOBase):
+        yield path
+        return
     with open_output(path) as binary:
         yield (_TerminalWriter if binary.isatty() else codecs.getwriter("utf-8"))(binary)
         binary.flush()
 
 
-def write_sheet(sheet: Sheet, path: Path, format: OutputFormat, keep_spacing: bool = False) -> None:
+def write_sheet(sheet: Sheet, path: Target, format: OutputFormat, keep_spacing: bool = False) -> None:
     """One table, as TSV, CSV or a workbook."""
     if format == OutputFormat.XLSX:
         with open_output(path) as binary:
             write_workbook([sheet], binary)
         return
     with open_text_output(path) as file:
-        if format == OutputFormat.CSV and path != STANDARD_STREAM:
+        if format == OutputFormat.CSV and path != STANDARD_STREAM and file is not path:
             # Without it Excel garbles the Greek letters.
             file.write("\ufeff")
         delimiter = "," if format == OutputFormat.CSV else "\t"
@@ -114,15 +131,5 @@ def _replacing(path: Path) -> Iterator[IO[bytes]]:
         raise InputError(f"{path}: the folder {path.parent} does not exist")
     if not os.access(target if target.exists() else target.parent, os.W_OK):
         raise InputError(f"{path}: no permission to write it")
-    partial = target.with_name(PARTIAL_FILES.replace("*", uuid4().hex))
-    try:
-        with partial.open("xb") as file:
-            if target.exists():
-                shutil.copymode(target, partial)
-            yield file
-            # Or a power cut could leave the new name on a file that is not all there.
-            file.flush()
-            os.fsync(file.fileno())
-        partial.replace(target)
-    finally:
-        partial.unlink(missing_ok=True)
+    with replacing(target) as file:
+        yield file

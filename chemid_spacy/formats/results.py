@@ -3,13 +3,14 @@
 import json
 from bisect import bisect_right
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
-from chemid_spacy.article.model import Article, Mention
+from chemid_spacy.article.model import COMPOUND_LABEL, LABELS, Article, Mention
+from chemid_spacy.formats.metadata import IDENTITY_KEYS
 
 MENTION_COLUMNS = ("article", "section", "start", "end", "text", "ids", "name", "score", "sentence")
-CHEMICAL_COLUMNS = ("article", "id", "name", "count", "centrality", "forms", "sections")
+CHEMICAL_COLUMNS = ("article", "id", "name", "count", "centrality", "forms", "sections", "inexact")
 RECORD_KEYS = ("id", "text", "mentions")
 # What a record always tells of its article, with null for what is not known.
 CITATION_KEYS = ("title", "year", "journal", "doi", "pmid")
@@ -19,12 +20,21 @@ MAX_CONTEXT = 500
 
 @dataclass(frozen=True)
 class Extras:
-    """The options that shape results: --keep, --with, --under, and whether tables show `type`."""
+    """The options that shape results: --keep, --with, --under and --substructure.
+
+    `typed` says that tables show `type`, and `structures` that `chem_structures` runs.
+    """
 
     keep: tuple[str, ...] = ()
     facts: tuple[str, ...] = ()
     under: tuple[str, ...] = ()
     typed: bool = False
+    substructure: tuple[str, ...] = ()
+    structures: bool = False
+
+    def beside(self, columns: Collection[str]) -> "Extras":
+        """Without the keys of --with that are among a table's own columns."""
+        return replace(self, facts=tuple(key for key in self.facts if key not in columns))
 
     def header(self, columns: Sequence[str]) -> list[str]:
         last = [*self.facts, *(["type"] if self.typed else [])]
@@ -40,6 +50,7 @@ class Extras:
     def recorded(self, meta: Mapping[str, Any]) -> dict[str, Any]:
         """The part of an article's metadata that its record holds."""
         known = {key: meta.get(key) for key in CITATION_KEYS}
+        known |= {key: meta[key] for key in IDENTITY_KEYS if meta.get(key)}
         kept = (value_of(meta, name) for name in self.keep)
         return known | dict(zip(self.kept_names(RECORD_KEYS), kept, strict=True))
 
@@ -78,6 +89,10 @@ def facts_of(mention: Mention) -> Mapping[str, Any]:
     return mention.facts if isinstance(mention, Described) else {}
 
 
+def written_mentions(article: Article) -> list[Mention]:
+    return [m for m in article.mentions if m.label in LABELS or m.label == COMPOUND_LABEL]
+
+
 def article_record(article: Article) -> dict[str, Any]:
     mentions = [
         {
@@ -89,9 +104,10 @@ def article_record(article: Article) -> dict[str, Any]:
             "score": mention.score if mention.ids else None,
             "section": article.passage_at(mention.start).section,
             "type": mention.label,
+            "match": mention.match,
             **facts_of(mention),
         }
-        for mention in article.chemicals
+        for mention in written_mentions(article)
     ]
     meta = {key: value for key, value in article.meta.items() if key not in RECORD_KEYS}
     return {"id": article.id, "text": article.text, "mentions": mentions, **meta}
@@ -108,7 +124,7 @@ def mention_rows(
     article: Article, sentence_starts: Sequence[int], extras: Extras
 ) -> Iterator[list[object]]:
     bounds = [0, *sentence_starts, len(article.text)]
-    for mention in article.chemicals:
+    for mention in written_mentions(article):
         passage, offset = article.passage_at(mention.start), article.source_offset(mention.start)
         start, end = sentence_around(bounds, mention.start, mention.end)
         yield [
@@ -135,4 +151,5 @@ def chemical_rows(article_id: str, ranked: Iterable[Mapping[str, Any]]) -> Itera
             round(chemical["centrality"], 2),
             "|".join(chemical["forms"]),
             "|".join(chemical["sections"]),
+            chemical["inexact"],
         ]

@@ -6,7 +6,15 @@ from collections.abc import Iterator
 from itertools import count
 
 from chemid_spacy.article.identifiers import NIL
-from chemid_spacy.article.model import BIOLOGIC, CHEMICAL, DRUG_CLASS, REFERENCES, Article
+from chemid_spacy.article.model import (
+    BIOLOGIC,
+    CHEMICAL,
+    COMPOUND_LABEL,
+    DRUG_CLASS,
+    REFERENCES,
+    Article,
+    Mention,
+)
 from chemid_spacy.formats.bioc.documents import pieces, sections
 from chemid_spacy.formats.bioc.nodes import (
     Node,
@@ -16,8 +24,9 @@ from chemid_spacy.formats.bioc.nodes import (
     holders,
     is_chemical,
 )
+from chemid_spacy.formats.results import as_cell, facts_of, written_mentions
 
-_MENTION_TYPES = {CHEMICAL: "Chemical", BIOLOGIC: "Biologic", DRUG_CLASS: "DrugClass"}
+_MENTION_TYPES = {CHEMICAL: "Chemical", BIOLOGIC: "Biologic", DRUG_CLASS: "DrugClass", COMPOUND_LABEL: "CompoundLabel"}
 _TYPES = {"TITLE": "title", "ABSTRACT": "abstract", REFERENCES: "ref"}
 _POSITIONS = re.compile(r"\d{1,9},\d{1,9}")
 
@@ -27,7 +36,7 @@ Key = tuple[int, int, str]
 Listed = tuple[str, tuple[int, int]]
 
 
-def as_bioc(article: Article) -> tuple[Node, Node]:
+def as_bioc(article: Article, as_pubtator: bool = False) -> tuple[Node, Node]:
     """The collection's header and the document."""
     collection, document = json.loads(article.bioc) if article.bioc else _from_scratch(article)
     document["id"] = article.id
@@ -44,24 +53,36 @@ def as_bioc(article: Article) -> tuple[Node, Node]:
     free_ids = (name for name in map(str, count(1)) if name not in taken)
     keys = [
         (article.source_offset(m.start), m.end - m.start, _MENTION_TYPES[m.label])
-        for m in article.chemicals
+        for m in written_mentions(article)
     ]
     by_position = list(_positional_ends(nodes))
     related = {end["refid"] for end in _ends(nodes) if not _POSITIONS.fullmatch(end["role"])}
     related |= {name for _, annotations in by_position for name, _ in annotations}
     inherited_ids = _remove_chemicals(nodes, set(keys), related)
-    for mention, key in zip(article.chemicals, keys, strict=True):
+    for mention, key in zip(written_mentions(article), keys, strict=True):
         ids = ",".join("-" if concept == NIL else concept for concept in mention.ids or (NIL,))
         holder_of[article.passage_at(mention.start)]["annotations"].append(
             {
                 "id": inherited_ids.pop(key, None) or next(free_ids),
-                "infons": {"type": key[2], "identifier": ids},
+                "infons": {"type": key[2], "identifier": ids} | _infons(mention, as_pubtator),
                 "text": article.text[mention.start : mention.end],
                 "locations": [{"offset": key[0], "length": key[1]}],
             }
         )
     _renumber(by_position, nodes)
     return collection, document
+
+
+def _infons(mention: Mention, as_pubtator: bool) -> dict[str, str]:
+    """PubTator's lines keep their six columns unless --with asks for more."""
+    facts = facts_of(mention)
+    values = {"name": mention.name, "match": mention.match, **facts}
+    cells = {key: as_cell(value) for key, value in values.items()}
+    infons = {key: str(cell) for key, cell in cells.items() if cell not in (None, "")}
+    if not as_pubtator:
+        return infons
+    columns = (f"{key}={' '.join(infons.get(key, '').split())}" for key in values)
+    return {"extra": "\t".join(columns)} if facts else {}
 
 
 def _ends(nodes: list[Node]) -> Iterator[Node]:

@@ -33,7 +33,7 @@ def pubtator_documents(file: TextIO) -> Iterator[Node]:
 
 def write_pubtator(articles: Iterable[Article], file: TextIO) -> None:
     for article in articles:
-        _, document = as_bioc(article)
+        _, document = as_bioc(article, as_pubtator=True)
         name = re.sub(r"[|\s]|^[#\ufeff]", "_", article.id) or "_"
         text, title_end, annotations = _flatten(document, keep_offsets=bool(article.bioc))
         file.write(f"{name}|t|{text[:title_end]}\n{name}|a|{text[title_end + 1 :]}\n")

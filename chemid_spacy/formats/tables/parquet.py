@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import IO, Any
 
 from chemid_spacy.article.model import Article
+from chemid_spacy.formats.metadata import IDENTITY_KEYS
 from chemid_spacy.formats.results import (
     CITATION_KEYS,
     RECORD_KEYS,
@@ -14,13 +15,15 @@ from chemid_spacy.formats.results import (
 
 _CHARACTERS_PER_GROUP = 8_000_000
 _ROWS_PER_GROUP = 10_000
+_NUMBERS, _DELETED = ("year", "pubmed_version"), "pubmed_deleted"
 
 
-def write_parquet(articles: Iterable[Article], file: IO[bytes], extras: Extras) -> None:
+def result_schema(extras: Extras) -> Any:
     import pyarrow as pa
-    import pyarrow.parquet as pq
 
-    scalars = {"formula": pa.string(), "charge": pa.int64()}
+    scalars = dict.fromkeys(("formula", "label", "structure_source"), pa.string())
+    scalars |= {"charge": pa.int64(), "listed": pa.bool_()}
+    facts = extras.beside(["match"]).facts
     mention = pa.struct(
         [
             ("start", pa.int64()),
@@ -31,18 +34,28 @@ def write_parquet(articles: Iterable[Article], file: IO[bytes], extras: Extras) 
             ("score", pa.float64()),
             ("section", pa.string()),
             ("type", pa.string()),
-            *((key, scalars.get(key, pa.list_(pa.string()))) for key in extras.facts),
+            ("match", pa.string()),
+            *((key, scalars.get(key, pa.list_(pa.string()))) for key in facts),
         ]
     )
-    about = dict.fromkeys([*CITATION_KEYS, *extras.kept_names(RECORD_KEYS)])
-    schema = pa.schema(
+    about = dict.fromkeys([*CITATION_KEYS, *extras.kept_names(RECORD_KEYS), *IDENTITY_KEYS])
+    types = dict.fromkeys(_NUMBERS, pa.int64()) | {_DELETED: pa.bool_()}
+    return pa.schema(
         [
             ("id", pa.string()),
             ("text", pa.string()),
             ("mentions", pa.list_(mention)),
-            *((key, pa.int64() if key == "year" else pa.string()) for key in about),
+            *((key, types.get(key, pa.string())) for key in about),
         ]
     )
+
+
+def write_parquet(articles: Iterable[Article], file: IO[bytes], extras: Extras) -> None:
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    schema = result_schema(extras)
+    about = schema.names[len(RECORD_KEYS) :]
     with pq.ParquetWriter(file, schema, compression="zstd") as writer:
         rows, characters = [], 0
         for record in map(article_record, articles):
@@ -58,6 +71,8 @@ def write_parquet(articles: Iterable[Article], file: IO[bytes], extras: Extras) 
 def _typed(key: str, value: Any) -> int | str | None:
     """A column has one type in every shard, whatever the articles in that shard hold."""
     text = None if value is None else str(as_cell(value))
-    if key == "year":
+    if key == _DELETED:
+        return value is True or None
+    if key in _NUMBERS:
         return int(text) if text and text.isdecimal() and len(text) <= 4 else None
     return text

@@ -1,0 +1,224 @@
+"""Find the molecule that one name stands for. When in doubt there is none."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Any
+
+from chemid_spacy.article.model import EXACT
+from chemid_spacy.chemistry.formulas import Formula
+from chemid_spacy.chemistry.symbols import formula_names
+from chemid_spacy.chemistry.variants import split_isotope
+from chemid_spacy.lexicon.keys import is_plural
+from chemid_spacy.linking.composition import certain_formula
+from chemid_spacy.structures import structure as kinds
+from chemid_spacy.structures.molecules import charge_of, checked, configured, racemic
+from chemid_spacy.structures.opsin import MAX_NAME_LENGTH, Opsin
+from chemid_spacy.structures.salts import is_addition, split_partner, with_partner
+from chemid_spacy.structures.structure import Structure
+from chemid_spacy.structures.typesetting import mended, spellings
+
+OPSIN = Opsin("--allowRadicals", "--wildcardRadicals")
+_NAMES_REMEMBERED = 20_000
+_MAX_PARTNERS = 3
+_REGISTRIES = ("cas", "chebi", "pubchem", "drugbank", "unii", "chembl")
+_LOCANT = re.compile(r"(?<![A-Za-z\d])(?:\d\d?[a-z]?|[NO])'*[-,][\w(\[{]|yl\)|\d[HRSEZ]\b")
+_POLYMER = re.compile(r"\bpoly|polymer", re.IGNORECASE)
+# Polymers, and Glucans.
+_POLYMERS = ("MESH:D011108", "MESH:D005936")
+_ISOTOPE = re.compile(r"\[[23]H\d*\]")
+_WORD = re.compile(r"[^\W\d_]{3}")
+# OPSIN writes one enantiomer for a name that gives only the relative configuration.
+_RELATIVE = re.compile(r"\+/?-|±|\b(?i:rel|rac|d,?l)-|[RS]\*|\b\d*[a-z]?(?:RS|SR)\b")
+_ON_RINGS = re.compile(r"\b(?:cis|trans|endo|exo|syn|anti)-", re.IGNORECASE)
+_ABSOLUTE = re.compile(r"[(,]\d*[a-z]?'*[RS][,)]|\b[DLdl]-|alpha|beta|[αβ]")
+_ONE_CENTRE = re.compile(r"(?:\(\d*([RS])\)|([RS]))-(?:\([+-]\)-)?(.+)")
+# OPSIN silently picks the commonest valence of a metal, and the first place on a chain.
+_UNSTATED = re.compile(
+    r"(?:iron|copper|tin|mercury|chromium|manganese|titanium|vanadium|cerium|gold|platinum|thallium"
+    r"|uranium|molybdenum|tungsten|antimony|arsenic|ruthenium|iridium|nitrogen|sulfur|phosphorus)"
+    r" (?!mon|di|tri|tetr|pent|hex)[a-z]+"
+    r"|(?:prop|but|pent|hex|hept|oct|non|dec)an(?:e?di)?ol|(?:pent|hex|hept|oct|non|dec)anone",
+    re.IGNORECASE,
+)
+
+
+def is_systematic(name: str) -> bool:
+    return bool(_LOCANT.search(name))
+
+
+class Names:
+    """`linker` is a `hybrid_linker`."""
+
+    def __init__(self, linker: Any) -> None:
+        self.linker = linker
+        self.structure = lru_cache(_NAMES_REMEMBERED)(self._structure)
+        self.read = lru_cache(_NAMES_REMEMBERED)(self._read)
+        self.is_parent = lru_cache(_NAMES_REMEMBERED)(self._is_parent)
+
+    def concepts_of(self, inchikey: str) -> list[str]:
+        return list(self.linker.linker.dictionary.lexicon.identified_by(inchikey))
+
+    def link(self, name: str) -> dict[str, Any]:
+        [link] = self.linker.link_names([name])
+        return dict(link)
+
+    def _structure(self, name: str, ids: tuple[str, ...], match: str | None) -> Structure:
+        known = self.linker.own_facts(name, ids, match)
+        found = self._find(mended(name), ids, match, known)
+        if not found.inchikey:
+            return found._replace(formula=found.formula or known["formula"])
+        is_listed = found.source == kinds.LEXICON or any(known[key] for key in _REGISTRIES)
+        is_listed |= match == EXACT
+        return found._replace(is_listed=is_listed or bool(self.concepts_of(found.inchikey)))
+
+    def _find(
+        self, name: str, ids: tuple[str, ...], match: str | None, known: dict[str, Any]
+    ) -> Structure:
+        formula = certain_formula(name)
+        if formula and _has_isomers(formula):
+            return Structure(kinds.ISOMERS)
+        if len(known["inchikey"]) == 1 and (listed := self._listed(name, known)):
+            return listed
+        if formula and not formula.water and (found := _of_formula(formula)):
+            return found
+        # A listed name may look like a systematic one and mean something else.
+        is_trivial = match == EXACT and not is_systematic(name) and not self._is_class(ids)
+        found = self.read(name)
+        if found.smiles and _lacks_its_isotope(name, len(ids), found.smiles):
+            return Structure(kinds.AMBIGUOUS)
+        if found.source != kinds.UNKNOWN and not (is_trivial and found.source == kinds.OPSIN):
+            return found
+        if isomer := self._isomer(name):
+            return isomer
+        if formula or known["formula"]:
+            return Structure(kinds.ISOMERS if match != EXACT else kinds.UNKNOWN)
+        if self._is_polymer(ids) and (match == EXACT or _POLYMER.search(name)):
+            return Structure(kinds.POLYMER)
+        if len(ids) > 1:
+            return Structure(kinds.SEVERAL)
+        is_class = is_plural(name) or (match == EXACT and self._is_class(ids))
+        return Structure(kinds.CLASS if is_class else kinds.UNKNOWN)
+
+    def _listed(self, name: str, known: dict[str, Any]) -> Structure | None:
+        """MeSH lists a drug's salts among its names, and `methyl` among the radical's."""
+        [key], smiles = known["inchikey"], next(iter(known["smiles"]), None)
+        if smiles is None and (read := self.read(name)).inchikey == key:
+            smiles = read.smiles
+        partner = split_partner(name)
+        if partner and "." not in (smiles or ".") and self._of_part(partner.rest).inchikey == key:
+            return None
+        if name.endswith("yl") and "[" in (smiles or ""):
+            if (read := self.read(name)).source == kinds.SUBSTITUENT:
+                return read
+        return Structure(kinds.LEXICON, smiles, key, known["formula"])
+
+    def _read(self, name: str) -> Structure:
+        """By its parts or by OPSIN, whatever the lexicon says of the whole."""
+        is_name = len(name) <= MAX_NAME_LENGTH
+        readings = map(self._read_as_spelled, spellings(mended(name)) if is_name else ())
+        return next((s for s in readings if s.source != kinds.UNKNOWN), Structure(kinds.UNKNOWN))
+
+    def _read_as_spelled(self, name: str) -> Structure:
+        if not (partner := split_partner(name)) or _partners(name) > _MAX_PARTNERS:
+            return _by_opsin(name)
+        if not is_addition(partner) and (whole := _by_opsin(name)).source != kinds.UNKNOWN:
+            # OPSIN adds one molecule of an acid to a base, whatever their charges.
+            if "." not in (whole.smiles or "") or "+" in (whole.smiles or ""):
+                return whole
+        if not (rest := self._of_part(partner.rest)).smiles:
+            return Structure(kinds.UNKNOWN)
+        smiles = with_partner(rest.smiles, partner, is_systematic(partner.rest))
+        found = checked(smiles, kinds.PARTS) if smiles else Structure(kinds.AMBIGUOUS)
+        return found._replace(is_loose=rest.is_loose)
+
+    def _of_part(self, name: str) -> Structure:
+        link = self.link(name)
+        return self.structure(name, tuple(link["ids"]), link["match"])
+
+    def _isomer(self, name: str) -> Structure | None:
+        """`(S)-ibuprofen`, whose stem only the lexicon knows."""
+        if prefixed := _ONE_CENTRE.fullmatch(name):
+            stem = self._of_part(prefixed[3]).smiles
+            if smiles := stem and configured(stem, prefixed[1] or prefixed[2]):
+                return checked(smiles, kinds.PARTS)
+        return None
+
+    def _is_parent(self, name: str) -> bool:
+        """Whether MeSH has a class that goes by its plural, as with `chalcone` or `pyrazole`."""
+        rows = self.linker.linker.dictionary.lexicon.names.matching(f"{name}s")
+        plural = f"{name}s".casefold()
+        return any(self.linker.concept(row.kb_id).name.casefold() == plural for row in rows)
+
+    def _is_polymer(self, ids: tuple[str, ...]) -> bool:
+        classes = filter(self.linker.concept, _POLYMERS)
+        return any(self.linker.is_under(one, broader) for broader in classes for one in ids)
+
+    def _is_class(self, ids: tuple[str, ...]) -> bool:
+        concepts = filter(None, map(self.linker.concept, ids))
+        return any(is_plural(concept.name.partition(",")[0]) for concept in concepts)
+
+
+def _partners(name: str) -> int:
+    count = 0
+    while count <= _MAX_PARTNERS and (partner := split_partner(name)):
+        name, count = partner.rest, count + 1
+    return count
+
+
+def _by_opsin(name: str) -> Structure:
+    if _UNSTATED.fullmatch(name):
+        return Structure(kinds.AMBIGUOUS)
+    if not (_WORD.search(name) and (reading := OPSIN.read(name)).smiles):
+        return Structure(kinds.UNKNOWN)
+    smiles = reading.smiles
+    if "*" in smiles:
+        return Structure(kinds.POLYMER if _POLYMER.search(name) else kinds.SUBSTITUENT)
+    # OPSIN reads the phosphoryl of biochemists' names as if it lacked its hydroxy groups.
+    found = checked(smiles, kinds.OPSIN)
+    if "phosphoryl" in name.lower() and "[PH" in (found.smiles or ""):
+        return Structure(kinds.UNKNOWN)
+    if reading.is_ambiguous:
+        return Structure(kinds.AMBIGUOUS, formula=found.formula)
+    if "@" in smiles and (
+        _RELATIVE.search(name) or (_ON_RINGS.search(name) and not _ABSOLUTE.search(name))
+    ):
+        flat = racemic(smiles)
+        return checked(flat, kinds.OPSIN)._replace(is_loose=flat != smiles)
+    if reading.ignores_stereochemistry and not (_RELATIVE.search(name) or "@" in smiles):
+        return Structure(kinds.AMBIGUOUS, formula=found.formula)
+    return found
+
+
+def _lacks_its_isotope(name: str, concepts: int, smiles: str) -> bool:
+    """OPSIN takes the label of `[3H]thymidine` for an indicated hydrogen."""
+    is_labelled = _ISOTOPE.search(name) or (concepts > 1 and split_isotope(name))
+    return bool(is_labelled) and not re.search(r"\[\d", smiles)
+
+
+def _has_isomers(formula: Formula) -> bool:
+    """`C2H6O` has, but `C2H5OH` shows its structure."""
+    counts = formula.counts
+    is_molecular = formula.atoms[0][0] == "C" and counts["H"] and len(formula.atoms) == len(counts)
+    return bool(is_molecular) and counts["C"] + (len(counts) > 2) > 2
+
+
+def _of_formula(formula: Formula) -> Structure | None:
+    """A name of the formula, which counts only if its structure has just these atoms."""
+    if formula.oxidation:
+        return None
+    if formula.counts.total() == 1 and formula.charge:
+        return checked(f"[{formula.hill}{formula.charge:+}]", kinds.FORMULA)
+    for name in _names_of(formula):
+        found = checked(OPSIN.read(name).smiles, kinds.FORMULA)
+        if found.formula == formula.hill and charge_of(found.smiles) == formula.charge:
+            return found
+    return None
+
+
+def _names_of(formula: Formula) -> Iterator[str]:
+    for name in formula_names(formula.anhydrous):
+        yield name
+        cation, _, anion = name.rpartition(" ")
+        if formula.counts["H"]:
+            yield from (f"{cation} {acid} {anion}" for acid in ("hydrogen", "dihydrogen"))
