@@ -1,4 +1,4 @@
-"""Read files as Docs for `nlp.pipe`, and write tagged Docs to a file."""
+"""Read files as Docs for `nlp.pipe`."""
 
 import os
 from collections.abc import Callable, Iterable, Iterator
@@ -7,8 +7,6 @@ from pathlib import Path
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from chemid_spacy.batch.writing import extract, write_extracts
-from chemid_spacy.formats.destinations import output_format
 from chemid_spacy.formats.inputs import find_sources, read_articles
 from chemid_spacy.formats.records import InputError
 from chemid_spacy.pipes.conversion import article_to_doc
@@ -37,20 +35,6 @@ def read(
                 on_error(InputError(f"{source}: {doc}"))
             else:
                 yield doc
-
-
-def write(
-    docs: Iterable[Doc],
-    path: str | os.PathLike[str],
-    *,
-    format: str | None = None,
-    by: str = "mention",
-) -> None:
-    """Write tagged Docs in `format`, or in the format that the extension names."""
-    path = Path(path)
-    chosen = output_format(path, format, by)
-    extracts = (extract(doc, chosen, by, number) for number, doc in enumerate(docs, 1))
-    write_extracts(extracts, path, chosen, by)
 
 
 def _raise(error: InputError) -> None:

@@ -43,7 +43,7 @@ from chemid_spacy.formats.tables.parquet import write_parquet
 from chemid_spacy.formats.tables.sheet_writing import Sheet
 from chemid_spacy.pipes.conversion import doc_to_article
 from chemid_spacy.pipes.hybrid_linker import HybridLinker
-from chemid_spacy.pipes.structures import add_structures
+from chemid_spacy.pipes.structures import ChemStructures
 from chemid_spacy.report import write_html
 from chemid_spacy.structures.sdf import write_sdf
 from chemid_spacy.structures.structure import Structure, structure_values
@@ -99,18 +99,20 @@ def write(
 
 
 def facts_for(nlp: Language, model: str, extras: Extras, format: OutputFormat) -> Facts:
-    """Add `chem_structures` to the pipeline if the results need it."""
-    is_asked = extras.facts or extras.under or (extras.structures and format != OutputFormat.HTML)
+    """`nlp` is left as it is, since other jobs may share it."""
+    is_page = format == OutputFormat.HTML
     try:
         linker = find_linker(nlp, model, "--with, --under or structures")
     except InputError:
-        if is_asked or extras.substructure:
+        needs_structures = extras.substructure or (extras.structures and not is_page)
+        if extras.facts or extras.under or needs_structures:
             raise
         return _NO_FACTS
-    if extras.structures:
+    facts = Facts(linker, extras.facts, extras.under, extras.substructure)
+    if extras.structures and not any(isinstance(pipe, ChemStructures) for _, pipe in nlp.pipeline):
         # Corrections made on the page must fit the mentions of a run without structures.
-        add_structures(nlp, mend_spans=format != OutputFormat.HTML)
-    return Facts(linker, extras.facts, extras.under, extras.substructure)
+        facts.last_component = ChemStructures(nlp, mend_spans=not is_page)
+    return facts
 
 
 def extract(
@@ -192,7 +194,7 @@ def _doc_bin(docs: Iterable[Doc], extras: Extras) -> bytes:
     stored = DocBin(store_user_data=True)
     for doc in docs:
         meta = doc._.meta
-        doc._.meta = {key: value for key, value in extras.recorded(meta).items() if value is not None}
+        doc._.meta = {k: value for k, value in extras.recorded(meta).items() if value is not None}
         stored.add(doc)
         doc._.meta = meta
     return stored.to_bytes()
@@ -207,8 +209,8 @@ def _described(article: Article, doc: Doc, facts: Facts, needs_structures: bool)
             continue
         mention = next(chemicals) if entity.label_ in LABELS else _label(entity)
         if facts.keys or needs_structures:
-            said, structure = entity._, _structure(entity)
-            name, label = said.full_name or article.text[mention.start : mention.end], said.compound_label
+            structure, label = _structure(entity), entity._.compound_label
+            name = entity._.full_name or article.text[mention.start : mention.end]
             values = facts.own(name, mention.ids, mention.match, structure, label)
             if needs_structures and not structure:
                 raise InputError("compounds need structures: nlp.add_pipe('chem_structures') first")

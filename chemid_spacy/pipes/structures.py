@@ -39,12 +39,6 @@ def make_structures(nlp: Language, name: str, mend_spans: bool) -> "ChemStructur
     return ChemStructures(nlp, mend_spans)
 
 
-def add_structures(nlp: Language, mend_spans: bool = True) -> None:
-    """Add the component last, unless the pipeline has it."""
-    if not any(isinstance(component, ChemStructures) for _, component in nlp.components):
-        nlp.add_pipe(FACTORY, config={"mend_spans": mend_spans})
-
-
 class ChemStructures:
     """Gives mentions their molecules, and adds the mentions of compound labels."""
 
@@ -63,7 +57,7 @@ class ChemStructures:
         remove_entities(doc, [entity for entity in doc.ents if entity.label_ == COMPOUND_LABEL])
         entities = {_key(entity): entity for entity in doc.ents if entity.label_ in LABELS}
         given = {key: _mention(entity) for key, entity in entities.items()}
-        bold = {mark.start + (text[mark.start] == "(") for mark in marks_of(doc) if mark.kind == "bold"}
+        bold = {a + text.startswith("(", a) for a, _, kind in marks_of(doc) if kind == "bold"}
         mentions = identify(text, [*given.values()], self._current_names(), bold, self.mend_spans)
         found = {(each.start, each.end, each.label): each for each in mentions}
         foreign = [(e.start_char, e.end_char) for e in doc.ents if e.label_ not in LABELS]

@@ -1,6 +1,6 @@
 """The values of --with, and the tests of --under and --substructure."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any
 
@@ -72,9 +72,10 @@ class Facts:
         substructure: Sequence[str] = (),
     ) -> None:
         self.linker, self.keys, self.under, self.substructure = linker, keys, under, substructure
+        self.last_component: Callable[[Doc], Doc] | None = None
         remembered = lru_cache(_REMEMBERED)
         self._concept = remembered(lambda concept_id: linker.concept(concept_id))
-        self._is_under = remembered(lambda *pair_and_rule: linker.is_under(*pair_and_rule))
+        self._is_under = remembered(lambda one, broader, _: linker.is_under(one, broader))
         self._own = remembered(self._own_values)
         _check_patterns(substructure)
         for broader in under:
@@ -99,14 +100,16 @@ class Facts:
 
         return any(contains(one, p) for one in smiles or () if one for p in self.substructure)
 
-    def narrow(self, doc: "Doc") -> None:
-        """Keep the entities that pass --under and --substructure."""
+    def finish(self, doc: "Doc") -> None:
+        """Add the structures, and keep the entities that pass --under and --substructure."""
         from chemid_spacy.pipes.corrections_entities import keep_only
 
         def passes(entity: "Span") -> bool:
             is_under = self.admits(parse_ids(entity.kb_id_), entity._.link_match != BROADER)
             return is_under and self.contains([entity._.smiles])
 
+        if self.last_component:
+            self.last_component(doc)
         if self.under or self.substructure:
             keep_only(doc, [*filter(passes, doc.ents)])
 

@@ -16,6 +16,7 @@ from typer.testing import CliRunner
 from chemid_spacy.batch import running
 from chemid_spacy.cli.main import app
 from chemid_spacy.lexicon.concepts import Concept, Lexicon
+from chemid_spacy.linking.own_facts import XREFS
 from chemid_spacy.pipes import extensions  # noqa: F401
 from chemid_spacy.pipes.tokenizer import ChemTokenizer
 
@@ -71,7 +72,7 @@ class StubLinker:
     def concept(self, key):
         return next((concept for concept in CONCEPTS if key in (concept.id, concept.name)), None)
 
-    def is_under(self, concept_id, broader):
+    def is_under(self, concept_id, broader, by_action=True):
         if not (broader := self.concept(broader)):
             raise ValueError("no such class")
         concept = self.concept(concept_id)
@@ -84,7 +85,17 @@ class StubLinker:
         ids = [each for each in self.ids.get(text, "NIL").split(",") if each != "NIL"]
         name, unii = ("Qzamide", "QZ1") if text in ("QZ", "Qzamide") else (None, None)
         name = "; ".join(c.name for c in map(self.concept, ids) if c) or name
-        return {"text": text, "ids": ids, "name": name, "score": 0.9, "stage": "stub", "unii": unii}
+        link = {"text": text, "ids": ids, "name": name, "score": 0.9, "stage": "stub", "unii": unii}
+        return link | {"match": self.match_of(text, ids)}
+
+    def match_of(self, name, ids):
+        return None if ids in ([], "NIL") else "broader" if name == "ZnU" else "exact"
+
+    def own_facts(self, name, ids, match):
+        own = (match == "exact" and self.concept(ids[0])) or Concept("", "")
+        xrefs = {key: own.xrefs.get(key, []) for key in XREFS}
+        xrefs["unii"] = ["QZ1"] * (name in ("QZ", "Qzamide"))
+        return xrefs | {"formula": own.formula, "charge": own.charge, "actions": own.actions}
 
     def add_vocabulary(self, path):
         if "\t" not in path.read_text():
@@ -105,6 +116,7 @@ class StubLinker:
                 entities.append(entity := Span(doc, token.i, token.i + 1, "CHEMICAL", kb_id=kb_id))
                 link = self._link(token.text)
                 entity._.link_score, entity._.unii = 0.9, link["unii"]
+                entity._.link_match = link["match"] if kb_id != "NIL" else None
                 if kb_id != "NIL" or link["unii"]:
                     entity._.chem_name = link["name"] or token.text.title()
             for label, ids in map(WIDER.get, self.also):
