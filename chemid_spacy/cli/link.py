@@ -2,7 +2,7 @@
 
 import json
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from enum import StrEnum
 from functools import lru_cache
 from itertools import chain
@@ -12,6 +12,7 @@ from typing import Annotated, Any
 import typer
 from tqdm import tqdm
 
+from chemid_spacy.article.model import BROADER
 from chemid_spacy.cli.loading import DEFAULT_MODEL, Model, Threshold, Vocabularies, load_pipeline
 from chemid_spacy.cli.messages import counted, say, user_errors
 from chemid_spacy.cli.options import (
@@ -36,9 +37,8 @@ from chemid_spacy.formats.results import as_cell, free_name
 from chemid_spacy.formats.streams import STANDARD_STREAM, extension, open_input
 from chemid_spacy.formats.tables.rows import column_index, read_rows
 from chemid_spacy.formats.tables.sheet_writing import Sheet
-from chemid_spacy.summary.facts import Facts, chosen_extras, find_linker
 from chemid_spacy.structures.sdf import write_sdf
-from chemid_spacy.article.model import BROADER
+from chemid_spacy.summary.facts import Facts, chosen_extras, find_linker
 
 _COLUMNS = ("ids", "name", "score", "stage", "match")
 _IN_SDF = ("listed", "formula", "inchikey", "smiles", "structure_source")
@@ -106,7 +106,10 @@ def link(
             header, rows = ["text"], [[name] for name in chain(names or (), lines)]
         nlp = load_pipeline(model, vocabulary, None, threshold)
         facts = Facts(find_linker(nlp, model, "chemid link"), keys, under or (), substructure or ())
-        index, link_one = column_index(header, column or "text"), lru_cache(_NAMES_REMEMBERED)(facts.link)
+        index, link_one = (
+            column_index(header, column or "text"),
+            lru_cache(_NAMES_REMEMBERED)(facts.link),
+        )
         check_actions(facts, model)
         linked = [
             (row, link_one("" if row[index] is None else str(row[index])))
@@ -124,7 +127,9 @@ def link(
         else:
             write_sheet(_sheet(header, linked, keys), output, format, keep_spacing=bool(column))
         if output != STANDARD_STREAM:
-            filters = " and ".join(["--under"] * bool(under) + ["--substructure"] * bool(substructure))
+            filters = " and ".join(
+                ["--under"] * bool(under) + ["--substructure"] * bool(substructure)
+            )
             kept = f", {len(linked):,} kept by {filters}" if filters else ""
             say(f"{counted(len(rows), 'row')}, {found:,} linked{kept}. Wrote {output}.")
 

@@ -12,9 +12,9 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import IO, Any
 
+from chemid_spacy.formats.records import InputError
 from chemid_spacy.formats.replacing import PARTIAL_FILES as PARTIAL_FILES
 from chemid_spacy.formats.replacing import replacing
-from chemid_spacy.formats.records import InputError
 from chemid_spacy.formats.streams import STANDARD_STREAM, extension
 from chemid_spacy.formats.tables.sheet_writing import Sheet, write_workbook
 from chemid_spacy.formats.tables.writing import CONTROLS, write_table
@@ -98,7 +98,9 @@ def open_text_output(path: Target) -> Iterator[Any]:
         binary.flush()
 
 
-def write_sheet(sheet: Sheet, path: Target, format: OutputFormat, keep_spacing: bool = False) -> None:
+def write_sheet(
+    sheet: Sheet, path: Target, format: OutputFormat, keep_spacing: bool = False
+) -> None:
     """One table, as TSV, CSV or a workbook."""
     if format == OutputFormat.XLSX:
         with open_output(path) as binary:

@@ -50,7 +50,9 @@ def identify(
     return _with_labels(text, found, names, bold, mend_spans)
 
 
-def identify_name(name: str, link: dict[str, Any], names: Names) -> tuple[dict[str, Any], Structure]:
+def identify_name(
+    name: str, link: dict[str, Any], names: Names
+) -> tuple[dict[str, Any], Structure]:
     """A bare name's structure, and its result of `link_names` as the structure leaves it."""
     found = _linked_by_structure(_with_structure(name, _linked(0, len(name), link), names), names)
     said = {key: getattr(found, key) for key in ("name", "score", "match", "stage")}

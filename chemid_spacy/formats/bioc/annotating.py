@@ -26,7 +26,12 @@ from chemid_spacy.formats.bioc.nodes import (
 )
 from chemid_spacy.formats.results import as_cell, facts_of, written_mentions
 
-_MENTION_TYPES = {CHEMICAL: "Chemical", BIOLOGIC: "Biologic", DRUG_CLASS: "DrugClass", COMPOUND_LABEL: "CompoundLabel"}
+_MENTION_TYPES = {
+    CHEMICAL: "Chemical",
+    BIOLOGIC: "Biologic",
+    DRUG_CLASS: "DrugClass",
+    COMPOUND_LABEL: "CompoundLabel",
+}
 _TYPES = {"TITLE": "title", "ABSTRACT": "abstract", REFERENCES: "ref"}
 _POSITIONS = re.compile(r"\d{1,9},\d{1,9}")
 
