@@ -17,7 +17,8 @@ _DASH = "[-‐‑–—−]"
 # `3a, 3c–e and 5`: a letter alone belongs to the number before it.
 _RUN = re.compile(
     rf"(?<![\w.,:/′'±=<>~\-‐‑–—−]){LABEL}"
-    rf"(?:(?:{_DASH}|,)[a-z](?![\w-])|(?:,? (?:and|or|to) |, | ?{_DASH} ?|[,/](?=\d+[a-z])){LABEL})*"
+    rf"(?:(?:{_DASH}|,)[a-z](?![\w-])"
+    rf"|(?:,? (?:and|or|to) |, | ?{_DASH} ?|[,/](?=\d+[a-z])){LABEL})*"
 )
 _ITEM = re.compile(rf"(?<!\w)(?:{LABEL}|[a-z]\b)")
 _RANGE = re.compile(rf" ?{_DASH} ?| to ")
