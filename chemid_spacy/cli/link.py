@@ -40,7 +40,7 @@ from chemid_spacy.formats.tables.sheet_writing import Sheet
 from chemid_spacy.structures.sdf import write_sdf
 from chemid_spacy.summary.facts import Facts, chosen_extras, find_linker
 
-_COLUMNS = ("ids", "name", "score", "stage", "match")
+_COLUMNS = ("ids", "name", "score", "stage")
 _IN_SDF = ("listed", "formula", "inchikey", "smiles", "structure_source")
 _SMILES = len(_COLUMNS) + _IN_SDF.index("smiles")
 _NAMES_REMEMBERED = 10_000
@@ -154,7 +154,7 @@ def _passes(result: dict[str, Any], facts: Facts) -> bool:
 
 
 def _sheet(header: list[str], linked: Iterable[Linked], keys: Sequence[str]) -> Sheet:
-    columns = [*dict.fromkeys([*_COLUMNS, *keys])]
+    columns = [*dict.fromkeys([*_COLUMNS, *keys, "match"])]
 
     def rows() -> Iterator[list[object]]:
         for row, result in linked:

@@ -27,7 +27,7 @@ def test_every_row_comes_back_in_order_with_its_link(chemid, name, delimiter):
     result = chemid(f"link --file {name} --column drug -o out.csv --with cas")
     assert result.stderr == "4 rows, 2 linked. Wrote out.csv.\n"
     header, *rows = read_csv("out.csv")
-    assert header == [*HEADER, "ids", "link_name", "score", "stage", "cas"]
+    assert header == [*HEADER, "ids", "link_name", "score", "stage", "cas", "match"]
     assert [row[:4] for row in rows] == ROWS
     assert [(row[4], row[6], row[8]) for row in rows] == [
         ("MESH:D015032", "0.9", "7440-66-6"),
@@ -80,7 +80,7 @@ def test_lines_keep_their_places(table):
 def test_an_empty_cell_as_python_wrote_it_has_no_link(table):
     Path("v.tsv").write_text("NaN\tMESH:D015032")
     [row] = table("link NaN --vocabulary v.tsv")
-    assert [*row.values()] == ["NaN", "", "", "", ""]
+    assert [*row.values()] == ["NaN", "", "", "", "", ""]
 
 
 def test_a_table_read_as_lines_is_pointed_out(chemid):

@@ -32,7 +32,7 @@ def test_standard_input_to_jsonl(chemid):
     assert json.loads(chemid("tag --to jsonl", "β XY").stdout) == {
         "id": "stdin",
         "text": "β XY",
-        "mentions": [mention | {"section": "", "type": "CHEMICAL"}],
+        "mentions": [mention | {"section": "", "type": "CHEMICAL", "match": None}],
         **dict.fromkeys(["title", "year", "journal", "doi", "pmid"]),
     }
     assert "\n7\t" in chemid("tag - --from csv --text-column body", "id,body\n7,zinc").stdout

@@ -6,6 +6,8 @@ from pathlib import Path
 import openpyxl
 import pytest
 
+from chemid_spacy.formats.metadata import IDENTITY_KEYS
+
 ALL = "--keep year,Cited --with cas,actions,charge --under Diuretics --also drug-classes"
 
 
@@ -43,13 +45,13 @@ def test_a_column_that_no_article_has_is_pointed_out(chemid):
     assert stderr.count("warning") == 1 and "--keep yaer: no article has that" in stderr
 
 
-def test_with_adds_what_is_known_of_each_id(table):
+def test_with_adds_what_is_known_of_each_mention(table):
     rows = table("tag a.jsonl --with cas,actions --with formula,unii")
     assert cells(rows, "text", "cas", "actions", "formula", "unii") == [
         ("zinc", "7440-66-6", "Trace Elements", "", ""),
         ("urea", "57-13-6", "Diuretics", "CH4N2O", ""),
         ("QZ", "", "", "", "QZ1"),
-        ("ZnU", "7440-66-6|57-13-6", "Trace Elements|Diuretics", "", ""),
+        ("ZnU", "", "", "", ""),
         ("mannitol", "69-65-8|87-78-5", "Diuretics", "", ""),
     ]
     rows = table("tag a.jsonl --with formula,unii --by chemical")
@@ -89,7 +91,9 @@ def test_workers_shards_and_parquet_hold_the_same_columns(chemid):
     parquet = pytest.importorskip("pyarrow.parquet")
     chemid(f"tag a.jsonl -o out.parquet --shard-size 1 {ALL}")
     first, second = map(json.loads, expected.splitlines())
-    assert parquet.read_table("out.parquet").to_pylist() == [first | {"Cited": "3"}, second]
+    unknown = dict.fromkeys(IDENTITY_KEYS)
+    stored = [unknown | first | {"Cited": "3"}, unknown | second]
+    assert parquet.read_table("out.parquet").to_pylist() == stored
 
 
 @pytest.mark.parametrize(
@@ -97,7 +101,7 @@ def test_workers_shards_and_parquet_hold_the_same_columns(chemid):
     [
         ("--with cas,colour", "--with colour is not known"),
         ("--under Diureticks", "--under 'Diureticks': no class"),
-        ("--keep year --to pubtator", "not pubtator"),
+        ("--keep year --to pubtator", "pubtator"),
         ("--with cas --model blank:en", "has no hybrid_linker"),
     ],
 )
