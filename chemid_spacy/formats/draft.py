@@ -10,9 +10,15 @@ from chemid_spacy.article.model import PASSAGE_BREAK, Article, Mark, article_fro
 from chemid_spacy.formats.metadata import citation_meta
 from chemid_spacy.formats.records import check_length
 from chemid_spacy.formats.sections import Outline
+from chemid_spacy.formats.symbol_font import PASTED
 
-# While a text is put together these enclose its scripts. Unicode keeps them for such inner use.
-SUB, SUP, END = SCRIPT_SIGNS = "\ufdd0\ufdd1\ufdd2"
+# While a text is put together these enclose its scripts and its bold numbers.
+# Unicode keeps them for such inner use.
+SUB, SUP, END, BOLD = SCRIPT_SIGNS = "\ufdd0\ufdd1\ufdd2\ufdd4"
+_KINDS = {SUB: "sub", SUP: "sup", BOLD: "bold"}
+# Chemists set a compound's number in bold: `3a`, `(5)`, `3a–w`.
+_LIKE_A_LABEL = re.compile(r"(?=.{1,20}$)\(?\d{1,3}(?!\d|[a-z]{3})")
+_PRIVATE = re.compile("[\uf000-\uf0ff]")
 _SIGN = re.compile(f"[{SCRIPT_SIGNS}]")
 _UNSEEN = " \t\r\n\xa0\0\u00ad\u200b\u2060\u2061\u2062\u2063\u2064"
 
@@ -22,6 +28,11 @@ def scripted(text: str, sign: str) -> str:
     start, end = len(text) - len(text.lstrip()), len(text.rstrip())
     core = text[start:end].strip(_UNSEEN)
     return text.replace(core, f"{sign}{core}{END}", 1) if core else text
+
+
+def emboldened(text: str) -> str:
+    """Signed only if it may be a compound's label."""
+    return scripted(text, BOLD) if _LIKE_A_LABEL.match(unsigned(text).strip(_UNSEEN)) else text
 
 
 def unsigned(text: str) -> str:
@@ -34,7 +45,7 @@ def script_marks(text: str, offset: int) -> list[Mark]:
     for count, sign in enumerate(_SIGN.finditer(text)):
         position = offset + sign.start() - count
         if sign[0] != END:
-            opened.append((position, "sub" if sign[0] == SUB else "sup"))
+            opened.append((position, _KINDS[sign[0]]))
         elif opened and (start := opened.pop())[0] < position:
             marks.append(Mark(start[0], position, start[1]))
     return sorted(marks, key=lambda mark: (mark.start, -mark.end))
@@ -50,6 +61,7 @@ class Draft:
         self._end = self._next_start = 0
 
     def add(self, text: str, section: str) -> None:
+        text = text.translate(PASTED) if _PRIVATE.search(text) else text
         if plain := unsigned(text):
             self.marks += script_marks(text, self._next_start) if plain != text else []
             self.parts.append((plain, section))

@@ -59,6 +59,11 @@ _SPELLINGS: dict[str, Callable[[str], str]] = {
 LISTED_KEYS = tuple(_SPELLINGS)
 
 
+def parted_keywords(text: str) -> str:
+    """In a cell or a BibTeX field, commas part them where no semicolon does."""
+    return text if _BETWEEN.search(text) else text.replace(",", ";")
+
+
 def listed(key: str, value: object) -> list[str]:
     """The distinct terms of a list, or of a text that joins them, for one of `LISTED_KEYS`."""
     between = _BETWEEN_LANGUAGES if key == "language" else _BETWEEN

@@ -8,21 +8,34 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from chemid_spacy.article.model import Article
-from chemid_spacy.formats.folders import files_in, logger
+from chemid_spacy.formats.folders import files_in
 from chemid_spacy.formats.kinds import CITATION_FORMATS, Input, InputFormat, detect
 from chemid_spacy.formats.metadata import is_deletion
 from chemid_spacy.formats.packages import article_files, is_package
-from chemid_spacy.formats.records import InputError, Records, WrongEncoding, as_text, decoded_lines
+from chemid_spacy.formats.records import (
+    InputError,
+    Records,
+    WrongEncoding,
+    as_text,
+    decoded_lines,
+    logger,
+)
 from chemid_spacy.formats.streams import (
     STANDARD_STREAM,
     allow_whole,
     bounded,
+    count_pieces,
     extension,
     open_input,
 )
 
 # Half an export would give a wrong count, so these are refused whole if their encoding is wrong.
 _EXPORTS = (InputFormat.CSV, InputFormat.TSV, *CITATION_FORMATS)
+_PIECES = (
+    dict.fromkeys((InputFormat.XML, InputFormat.HTML), "xml")
+    | dict.fromkeys((InputFormat.JSON, InputFormat.JSONL), "json")
+    | dict.fromkeys(CITATION_FORMATS, "lines")
+)
 
 
 class Source(NamedTuple):
@@ -146,6 +159,8 @@ def _records(file: Input, format: InputFormat | None) -> Records:
         format = format or detect(".xml", file)
         if format in (InputFormat.JSON, InputFormat.PDF):
             allow_whole(stream)
+        if format in _PIECES:
+            count_pieces(stream, _PIECES[format])
         for record in format.read(file):
             yield record
             counter.count = 0

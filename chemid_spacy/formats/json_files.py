@@ -14,7 +14,7 @@ from chemid_spacy.formats.bioc.nodes import Node, collection_header
 from chemid_spacy.formats.records import InputError, Records, attempt, field, misplaced
 from chemid_spacy.formats.results import article_record
 from chemid_spacy.formats.s2orc import is_s2orc, s2orc_article
-from chemid_spacy.formats.tables.columns import row_article, unread_prose
+from chemid_spacy.formats.tables.columns import Earlier, row_article
 
 # JSON may hold these raw, but `str.splitlines` and many editors end a line at them.
 _LINE_ENDS = "\x85\u2028\u2029"
@@ -29,7 +29,7 @@ _WRAPPERS = {
 
 def read_json(file: TextIO, name: str, text_column: str | None, by_line: bool) -> Records:
     count = 0
-    seen: set[str] = set()
+    earlier = Earlier()
     for line, value in _lines_or_whole(file, by_line):
         if isinstance(value, InputError):
             count += 1
@@ -40,7 +40,9 @@ def read_json(file: TextIO, name: str, text_column: str | None, by_line: bool) -
             where = f"line {line}" if line and record is value else f"record {count}"
             if isinstance(record, dict) and "id" in record:
                 where += f" (id {record['id']!s:.80})"
-            yield attempt(where, _article, record, collection, f"{name}:{count}", text_column, seen)
+            yield attempt(
+                where, _article, record, collection, f"{name}:{count}", text_column, earlier
+            )
 
 
 def write_jsonl(articles: Iterable[Article], file: TextIO) -> None:
@@ -121,7 +123,7 @@ def _wrapped(value: Node) -> str | None:
 
 
 def _article(
-    record: object, collection: Node, default_id: str, text_column: str | None, seen: set[str]
+    record: object, collection: Node, default_id: str, text_column: str | None, earlier: Earlier
 ) -> Article:
     if not isinstance(record, dict):
         raise InputError(f"expected a JSON object, not {record!r:.40}")
@@ -129,9 +131,9 @@ def _article(
         return bioc_article(record, collection_header(collection), default_id)
     if not text_column and "text" not in record and is_s2orc(record):
         return s2orc_article(record, default_id)
-    article = row_article(record, default_id, text_column)
+    article = row_article(record, default_id, text_column, earlier)
     mentions: list[Mention] = []
-    warnings = unread_prose(record, text_column, seen)
+    warnings = list(article.warnings)
     # Another program's `mentions` may be of any shape, and the text is still good to tag.
     listed = record.get("mentions")
     for item in listed if isinstance(listed, list) else ():

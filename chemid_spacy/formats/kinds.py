@@ -14,7 +14,7 @@ from chemid_spacy.formats.pdf.document import read_pdf
 from chemid_spacy.formats.plain_text import read_text
 from chemid_spacy.formats.records import InputError, Records, as_text, codec_name
 from chemid_spacy.formats.tables.articles import is_table, read_table, read_workbook, tabbed_header
-from chemid_spacy.formats.tables.columns import no_text_column
+from chemid_spacy.formats.tables.roles import no_text_column
 from chemid_spacy.formats.xml.stream import read_xml
 from chemid_spacy.formats.xml.web_page import read_web_page
 from chemid_spacy.formats.xml.word import read_word

@@ -22,7 +22,7 @@ _SHORT_YEAR = re.compile(
     re.I,
 )
 _DAY = re.compile(r"(\d{4})[-/]?(\d\d)[-/]?(\d\d)(?!\d)")
-_PMCID = re.compile(r"\bPMC\d+", re.I)
+_PMCID = re.compile(r"(?:\bPMC|^(?=\d+(?:\.0)?$))(\d+)", re.I)
 _PMID = re.compile(
     r"(?:pmid:? ?|pubmed |\S*pubmed(?:\.ncbi\.nlm\.nih\.gov)?/)?([1-9]\d{0,8})(?:\.0|/)?", re.I
 )
@@ -94,7 +94,7 @@ def _other(key: str, value: object) -> object:
     text = _line(value)
     match key:
         case "pmcid":
-            return (found := _PMCID.search(text)) and found[0].upper()
+            return (found := _PMCID.search(text)) and f"PMC{found[1]}"
         case "patent_number":
             return re.search(r"\d", text) and re.sub(r"[\W_]", "", text).upper()
         case "pubmed_version":

@@ -2,9 +2,9 @@
 
 import codecs
 import io
+import logging
 import re
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
+from collections.abc import Callable, Iterator
 from typing import Any, TextIO
 
 from chemid_spacy.article.model import Article
@@ -15,6 +15,8 @@ NOT_UTF8 = f"not UTF-8 text; {_NAME_IT}"
 _UTF16 = re.compile(rb"\xff\xfe|\xfe\xff|.{0,8}\0[^\0]\0[^\0]\0", re.DOTALL)
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _KINDS = {str: "a string", int: "a whole number", list: "a list", dict: "an object"}
+
+logger = logging.getLogger("chemid")
 
 codecs.register_error("chemid.mark", lambda error: ("\udcff", error.end))  # type: ignore[attr-defined]
 
@@ -39,12 +41,6 @@ def attempt(where: str, build: Callable[..., Article], *arguments: Any) -> Artic
         return InputError(f"{where}: {error}")
     except RecursionError:
         return InputError(f"{where}: nested too deeply")
-
-
-def warned(record: Article | InputError, warnings: Iterable[str]) -> Article | InputError:
-    if isinstance(record, InputError) or not (added := tuple(warnings)):
-        return record
-    return replace(record, warnings=record.warnings + added)
 
 
 def checked(article: Article) -> Article:

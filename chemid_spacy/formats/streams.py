@@ -16,6 +16,14 @@ from chemid_spacy.formats.records import InputError
 STANDARD_STREAM = Path("-")
 MAX_RECORD_BYTES = 100_000_000
 MAX_WHOLE_FILE_BYTES = 500_000_000
+# Once parsed, each tag, attribute or list takes over 100 bytes, however few it took in the file.
+_PIECES_PER_100_BYTES = 3
+# The signs that open a piece, and what the pieces are called.
+_PIECES = {
+    "xml": (b"<=&", "tags and attributes"),
+    "json": (b"[{", "lists and objects"),
+    "lines": (b"\n", "lines"),
+}
 # What `peek` shows, and so all that a format is told by.
 _HEAD_BYTES = 1 << 16
 
@@ -45,9 +53,17 @@ def open_input(path: Path) -> Iterator[Any]:
         raise InputError(error.strerror or str(error)) from None
 
 
-def bounded(file: Any) -> Any:
+def bounded(file: Any, pieces: str | None = None) -> Any:
     """Refuses to read more than `raw.limit` bytes; set `raw.count` to 0 after each record."""
-    return io.BufferedReader(_Bounded(file), _HEAD_BYTES)
+    stream = io.BufferedReader(_Bounded(file), _HEAD_BYTES)
+    return count_pieces(stream, pieces) if pieces else stream
+
+
+def count_pieces(stream: Any, pieces: str) -> Any:
+    """Also hold each record to a number of "xml", "json" or "lines" pieces."""
+    if isinstance(raw := getattr(stream, "raw", None), _Bounded):
+        raw.signs, raw.called = _PIECES[pieces]
+    return stream
 
 
 def read_whole(stream: IO[bytes]) -> bytes:
@@ -77,13 +93,21 @@ def open_zip(stream: IO[bytes], kind: str) -> zipfile.ZipFile:
 class _Bounded(io.RawIOBase):
     def __init__(self, file: io.BufferedIOBase) -> None:
         self.file, self.limit, self.count = file, MAX_RECORD_BYTES, 0
+        self.signs, self.called, self.pieces = b"", "", 0
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: Any) -> int:
         size = self.file.readinto1(buffer)
+        self.pieces = self.pieces if self.count else 0
         self.count += size
+        if self.signs:
+            data = bytes(buffer[:size])
+            self.pieces += sum(map(data.count, self.signs))
+            self.pieces -= data.count(b"</") if b"<" in self.signs else 0
+            if self.pieces > (most := self.limit // 100 * _PIECES_PER_100_BYTES):
+                raise InputError(f"over the limit of {most:,} {self.called}, so reading stopped")
         if self.count > self.limit:
             raise InputError(f"over the limit of {self.limit // 10**6} MB, so reading stopped")
         return size

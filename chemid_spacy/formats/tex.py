@@ -12,6 +12,7 @@ _SIGNS = (
     | dict.fromkeys(("sc", "textsc", "it", "textit"), "")
     | {"textless": "<", "textgreater": ">", "textbar": "|", "textunderscore": "_"}
     | {"to": "→", "sqrt": "√", "over": "/", "infty": "∞", "partial": "∂", "neq": "≠"}
+    | {"rightleftharpoons": "⇌", "leftrightharpoons": "⇋", "limits": ""}
     | {"ldots": "…", "cdots": "…", "dots": "…", "degree": "°", "cr": " "}
     | {name: f" {name} " for name in "log ln exp sin cos tan lim min max".split()}
 )
@@ -19,6 +20,9 @@ _ESCAPES = dict.fromkeys(" ;:\\", " ") | {sign: sign for sign in "%&{}#"}
 _FRACTIONS = {"frac", "dfrac", "tfrac", "cfrac", "sfrac", "nicefrac"}
 # Their argument is no text.
 _SETTINGS = {"begin", "end", "label", "hspace", "vspace", "phantom", "color", "textcolor"}
+# A reaction's conditions stand over or under its arrow.
+_LONG_ARROW = re.compile(r"x(?:long)?(\w*(?:arrow|harpoon)s?)")
+_STACKED = {"overset", "underset", "stackrel"}
 _ONE_TERM = re.compile(r"[^\s+−=/×·-]*|[−-]?[\d.]+|\([^()]*\)")
 
 
@@ -53,6 +57,12 @@ def _command(name: str, tokens: list[str]) -> str:
     if name in _FRACTIONS:
         terms = (_next_text(tokens).strip() for _ in range(2))
         return "/".join(t if _ONE_TERM.fullmatch(unsigned(t)) else f"({t})" for t in terms)
+    if arrow := _LONG_ARROW.fullmatch(name):
+        below = _optional_text(tokens)
+        return _spaced(_command(arrow[1], []) or "→", _next_text(tokens), below)
+    if name in _STACKED:
+        note, base = _next_text(tokens), _next_text(tokens)
+        return _spaced(base, note)
     if name in _SETTINGS:
         if _next_text(tokens) in ("array", "tabular") and name == "begin":
             _next_text(tokens)
@@ -62,3 +72,18 @@ def _command(name: str, tokens: list[str]) -> str:
     sign = _SIGNS.get(name, next(filter(None, (html5.get(f"{s};") for s in spellings)), ""))
     # A change of font belongs with its group, which `_` may be waiting for.
     return sign or (_next_text(tokens) if tokens and tokens[-1].strip() == "{" else "")
+
+
+def _optional_text(tokens: list[str]) -> str:
+    """Take an argument in square brackets, if one is next."""
+    parts = []
+    if tokens[-1:] == ["["]:
+        tokens.pop()
+        while tokens and tokens[-1] != "]":
+            parts.append(_next_text(tokens))
+        del tokens[-1:]
+    return "".join(parts)
+
+
+def _spaced(*parts: str) -> str:
+    return f" {' '.join(filter(None, map(str.strip, parts)))} "

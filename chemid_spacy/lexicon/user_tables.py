@@ -3,16 +3,17 @@
 import csv
 import io
 import json
-import logging
 import re
 from collections.abc import Callable, Iterator
+from datetime import date
 from pathlib import Path
 
 from chemid_spacy.article.identifiers import as_kb_id, parse_ids
-from chemid_spacy.formats.records import InputError
-from chemid_spacy.formats.tables.delimited import delimited_table
-from chemid_spacy.formats.tables.table import NoHeader, Table, Wanted
-from chemid_spacy.formats.tables.workbook import first_sheet
+from chemid_spacy.formats.records import InputError, logger
+from chemid_spacy.formats.tables.delimited import delimited_tables
+from chemid_spacy.formats.tables.spoilt_cells import cas_number, is_date, spoilt, taken_for_date
+from chemid_spacy.formats.tables.table import MAX_LINES_TO_HEADER, NoHeader, Table, is_total
+from chemid_spacy.formats.tables.workbook import workbook_tables
 from chemid_spacy.lexicon.doubtful_ids import doubtful_ids, is_split_name
 from chemid_spacy.lexicon.keys import MAX_NAME_LENGTH, name_key
 from chemid_spacy.lexicon.vocabulary import Entry
@@ -23,15 +24,18 @@ _MISSING = {"NA", "nan", "NaN", "#N/A"}
 _NOT_UTF8 = 'not UTF-8: save it as UTF-8, or as "CSV UTF-8"'
 _R_ROW_NUMBER = re.compile(r'"\d+"[,;\t]|\d+\t')
 _MAX_WARNINGS = 20
+# No name holds a tab, or a `#` with a space after it.
+_REMARK = re.compile(r"\t.*|(?:^|\s)#(?:\s.*)?$")
+# But a name may hold a comma, also between words: `cis,trans-farnesol`, `Acids, Acyclic`.
+_LIKE_A_REASON = re.compile(r"[^\W\d_]{2}[\d)]*(?:;|,(?![\w'′]+[-,)]))\s*[^\W\d_]{3}")
 
-logger = logging.getLogger("chemid")
-
-Row = tuple[int, dict[str, str]]
+# Where it is, as "line 3" or "sheet 'A', row 3", and its cells.
+Row = tuple[str, dict[str, str]]
 
 
 class TableError(ValueError):
-    def __init__(self, path: Path, line: int, cause: str) -> None:
-        super().__init__(f"{path}, line {line}: {cause}")
+    def __init__(self, path: Path, line: int | str, cause: str) -> None:
+        super().__init__(f"{path}, {f'line {line}' if isinstance(line, int) else line}: {cause}")
 
 
 def read_vocabulary(path: Path, is_known: Callable[[str], bool] | None = None) -> list[Entry]:
@@ -39,13 +43,11 @@ def read_vocabulary(path: Path, is_known: Callable[[str], bool] | None = None) -
 
     An id that is unlike the others gets a warning, as does a MeSH id that `is_known` denies.
     """
-    entries = {line: _entry(path, line, row) for line, row in _rows(path, ("name", "id"))}
-    doubts = list(doubtful_ids(entries, is_known))
-    for line, doubt in doubts[:_MAX_WARNINGS]:
-        logger.warning("%s, line %d: %s", path, line, doubt)
-    if more := len(doubts[_MAX_WARNINGS:]):
-        logger.warning("%s: %d more ids like those", path, more)
-    return list(entries.values())
+    rows = list(_rows(path, ("name", "id")))
+    entries = [_entry(path, line, row) for line, row in rows]
+    doubts = doubtful_ids(dict(enumerate(entries)), is_known)
+    _warn(path, [(rows[index][0], doubt) for index, doubt in doubts], "ids")
+    return entries
 
 
 def read_block_list(path: Path) -> list[Entry]:
@@ -69,7 +71,14 @@ def read_text(path: Path) -> str:
     return text
 
 
-def _entry(path: Path, line: int, row: dict[str, str]) -> Entry:
+def _warn(path: Path, doubts: list[tuple[str, str]], things: str) -> None:
+    for line, doubt in doubts[:_MAX_WARNINGS]:
+        logger.warning("%s, %s: %s", path, line, doubt)
+    if more := len(doubts[_MAX_WARNINGS:]):
+        logger.warning("%s: %d more %s like those", path, more, things)
+
+
+def _entry(path: Path, line: str, row: dict[str, str]) -> Entry:
     # R writes NA in an empty cell. As a name it is noradrenaline.
     row = {key: value for key, value in row.items() if key == "name" or value not in _MISSING}
     name, block = row.get("name", ""), row.get("block", "").lower()
@@ -93,11 +102,26 @@ def _rows(path: Path, required: tuple[str, ...]) -> Iterator[Row]:
     if suffix == ".jsonl":
         return _json_rows(path, read_text(path))
     if suffix == ".txt" and len(required) == 1:
-        lines = [line.strip() for line in read_text(path).split("\n")]
-        # Spreadsheets save tab-separated tables as .txt.
-        if "name" not in (cell.strip('" ') for cell in lines[0].lower().split("\t")):
-            return ((line, {"name": name}) for line, name in enumerate(lines, 1) if name)
+        lines = read_text(path).split("\n")
+        # Spreadsheets save tables as .txt too.
+        top = [[*map(_column, re.split("[\t,;]", line))] for line in lines[:MAX_LINES_TO_HEADER]]
+        if top[0] != ["name"] and not any("name" in cells and len(cells) > 1 for cells in top):
+            return _listed_rows(path, lines)
     return _table_rows(path, required)
+
+
+def _listed_rows(path: Path, lines: list[str]) -> Iterator[Row]:
+    doubts = []
+    for number, line in enumerate(lines, 1):
+        name = _REMARK.sub("", line.removeprefix("\ufeff").strip()).strip()
+        # Excel quotes a cell that holds a comma.
+        name = name[1:-1] if len(name) > 2 and name[0] == name[-1] == '"' else name
+        if _LIKE_A_REASON.search(name):
+            remedy = "put a tab or ' # ' before a reason"
+            doubts.append((f"line {number}", f"all of {name!r:.80} is taken for a name; {remedy}"))
+        if name:
+            yield f"line {number}", {"name": name}
+    _warn(path, doubts, "lines")
 
 
 def _json_rows(path: Path, text: str) -> Iterator[Row]:
@@ -115,27 +139,14 @@ def _json_rows(path: Path, text: str) -> Iterator[Row]:
         row = {column: record[column] for column in _COLUMNS if record.get(column) is not None}
         if nested := [column for column, value in row.items() if isinstance(value, list | dict)]:
             raise TableError(path, line, f"{nested[0]} must be a string")
-        yield line, {column: _string(value) for column, value in row.items()}
+        yield f"line {line}", {column: _string(value) for column, value in row.items()}
 
 
 def _table_rows(path: Path, required: tuple[str, ...]) -> Iterator[Row]:
+    notes: list[str] = []
     try:
-        table = _table(path, lambda names: set(required) <= set(map(_column, names)))
-        header = [_column(name) for name in table.header]
-        if repeated := [column for column in _COLUMNS if header.count(column) > 1]:
-            raise TableError(path, table.header_number, f"two columns are called {repeated[0]}")
-        for line, raw in table.rows:
-            if isinstance(raw, InputError):
-                raise TableError(path, line, str(raw))
-            cells = [_string(cell) for cell in raw]
-            # pandas and R number the rows in a first column with no heading.
-            if any(c for i, c in enumerate(cells) if i and not "".join(header[i : i + 1])):
-                raise TableError(path, line, "a cell has no heading: quote names with commas")
-            row = dict.fromkeys(header, "") | dict(zip(header, cells, strict=False))
-            if len(cells) > len(header) and is_split_name(row["name"], row.get("id", "")):
-                raise TableError(path, line, "too many cells: quote names with commas")
-            if any(cell for column, cell in row.items() if column):
-                yield line, row
+        for table in _tables(path, required, notes):
+            yield from _rows_of(path, table)
     except NoHeader as error:
         wanted = f"the first row must name the columns {' and '.join(required)}"
         raise TableError(
@@ -143,14 +154,58 @@ def _table_rows(path: Path, required: tuple[str, ...]) -> Iterator[Row]:
         ) from None
     except InputError as error:
         raise ValueError(f"{path}: {error}") from None
+    for note in notes:
+        logger.warning("%s: %s", path, note)
 
 
-def _table(path: Path, wanted: Wanted) -> Table:
+def _tables(path: Path, required: tuple[str, ...], notes: list[str]) -> Iterator[Table]:
+    def wanted(names: list[str], header: object = None) -> bool:
+        return set(required) <= set(map(_column, names))
+
     if path.suffix.lower() == ".xlsx":
-        return first_sheet(io.BytesIO(path.read_bytes()), wanted)
+        lack = f"no header with {' and '.join(required)}"
+        return workbook_tables(io.BytesIO(path.read_bytes()), wanted, wanted, lack, notes)
     usual = "," if path.suffix.lower() == ".csv" else "\t"
     text = _with_index_heading(read_text(path))
-    return delimited_table(io.StringIO(text), usual, wanted, trim=True)
+    return delimited_tables(io.StringIO(text), usual, wanted, wanted, trim=True)
+
+
+def _rows_of(path: Path, table: Table) -> Iterator[Row]:
+    header = [_column(name) for name in table.header]
+    if repeated := [column for column in _COLUMNS if header.count(column) > 1]:
+        line = table.where(table.header_number)
+        raise TableError(path, line, f"two columns are called {repeated[0]}")
+    for number, raw in table.rows:
+        line = table.where(number)
+        if isinstance(raw, InputError):
+            raise TableError(path, line, str(raw))
+        cells = [_string(cell) for cell in raw]
+        # pandas and R number the rows in a first column with no heading.
+        if any(c for i, c in enumerate(cells) if i and not "".join(header[i : i + 1])):
+            raise TableError(path, line, "a cell has no heading: quote names with commas")
+        row = dict.fromkeys(header, "") | dict(zip(header, cells, strict=False))
+        if len(cells) > len(header) and is_split_name(row["name"], row.get("id", "")):
+            raise TableError(path, line, "too many cells: quote names with commas")
+        if not any(cell for column, cell in row.items() if column):
+            continue
+        # "SUM" may be a short form, and "total" alone a word to block.
+        if is_total(raw) and "total" in row["name"].lower() and sum(map(bool, cells)) > 1:
+            logger.warning("%s, %s sums up the table, and is left out", path, line)
+            continue
+        for column, cell in zip(header, raw, strict=False):
+            if column in _COLUMNS:
+                row[column] = _restored(path, line, column, cell)
+        yield line, row
+
+
+def _restored(path: Path, line: str, column: str, cell: object) -> str:
+    if cause := spoilt(cell, column):
+        raise TableError(path, line, cause)
+    if is_date(cell) and (number := cas_number(cell)):
+        return number
+    if isinstance(cell, date):
+        raise TableError(path, line, taken_for_date(cell, column))
+    return _string(cell)
 
 
 def _with_index_heading(text: str) -> str:
@@ -165,7 +220,7 @@ def _with_index_heading(text: str) -> str:
 
 
 def _column(heading: str) -> str:
-    return re.sub(r"[\s-]+", "_", heading.strip().lower())
+    return re.sub(r"[\s-]+", "_", heading.strip().strip('"').lower())
 
 
 def _string(value: object) -> str:

@@ -1,5 +1,6 @@
 """The chemistry-aware tokenizer."""
 
+import re
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Self
@@ -14,6 +15,8 @@ from chemid_spacy.pipes.text import keep_analysis
 from chemid_spacy.text.analysis import Analysis
 from chemid_spacy.text.words import Words
 
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
 
 class ChemTokenizer:
     """Splits between letters, digits and punctuation, so `cisplatin-induced` yields the drug."""
@@ -22,6 +25,8 @@ class ChemTokenizer:
         self.vocab = vocab
 
     def __call__(self, text: str) -> Doc:
+        # spaCy cannot store half of a pair. One character for another keeps the offsets.
+        text = text if text.isascii() else _SURROGATE.sub("\ufffd", text)
         analysis = Analysis(text)
         doc = self._doc(text, analysis.words)
         keep_analysis(doc, analysis)

@@ -20,3 +20,10 @@ def test_splits_where_names_begin_and_end(blank, text, tokens):
 @given(st.text())
 def test_keeps_any_text_unchanged(blank, text):
     assert blank(text).text == text
+
+
+def test_half_a_surrogate_pair_does_not_stop_the_tagging(shipped):
+    text = "Rats \ud83d were given cisplatin\udc80."
+    [doc] = shipped.pipe([text])
+    assert [text[e.start_char : e.end_char] for e in doc.ents] == ["cisplatin"]
+    assert doc.to_bytes()

@@ -9,6 +9,7 @@ from typing import Any, TextIO
 from chemid_spacy.article.model import Article
 from chemid_spacy.formats.citations.citation import best_title, citation_draft
 from chemid_spacy.formats.draft import unsigned
+from chemid_spacy.formats.indexing import parted_keywords
 from chemid_spacy.formats.records import InputError, Records, attempt, decoded_lines
 from chemid_spacy.formats.tex import tex_text
 
@@ -81,8 +82,7 @@ def _article(entry: Any, strings: dict[str, str], default_id: str) -> Article:
         patent_number=entry.entry_type.lower() == "patent" and text("number"),
         publication_type=text("type", "document_type") or entry.entry_type,
         mesh_headings=text("mesh", "mesh_terms"),
-        # Commas part them only where no semicolon does.
-        keywords=[each if ";" in each else each.replace(",", ";") for each in keywords],
+        keywords=[*map(parted_keywords, keywords)],
         language=text("language", "langid"),
     )
 

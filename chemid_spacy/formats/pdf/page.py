@@ -5,13 +5,14 @@ import re
 import sys
 from itertools import groupby
 from statistics import median
+from string import ascii_letters
 from typing import NamedTuple
 
 from pypdfium2 import PdfTextPage, raw
 
 from chemid_spacy.formats.pdf.layout import CELL_BREAK, TITLE_MARK
 from chemid_spacy.formats.sections import section_of
-from chemid_spacy.formats.symbol_font import SYMBOLS, WORD_SHIFT
+from chemid_spacy.formats.symbol_font import PASTED, SHIFTED, SYMBOLS
 
 _LINE_END_HYPHEN = "\ufffe"
 _UNPRINTED = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\uffff]")
@@ -20,6 +21,8 @@ _UNNAMED = "\uffff"
 _UNNAMED_PRIME = re.compile(rf"(?<=[\dN]){_UNNAMED}(?=\s*(?:-[^\W\d_]|,[\dN]|{_LINE_END_HYPHEN}))")
 _JOINT = re.compile(r"(?<=\S)[ \t]*\r\n(?=.)|(?<=\S)[ \t]+(?=\S)|(?<=[^\W_])(?=[^\W_])")
 _WORD_END = re.compile(r"(?<=[a-z]{4})\s*[^\W_]")
+# PDFium decodes the signs of a well-made font, so `®` is itself. The font has no Latin letters.
+_IN_SYMBOL_FONT = SHIFTED | {code: SYMBOLS[code] for code in (*ascii_letters.encode(), 0xA2)}
 _SYMBOL_FONT = re.compile(rb"(?:[A-Z]{6}\+)?(?:MT-)?Symbol(?:MT)?(?:[,-].*)?")
 _CELL_GAP = 1.5
 _TITLE_WORDS = range(3, 60)
@@ -60,8 +63,8 @@ def _character(page: PdfTextPage, index: int) -> str:
     # A symbol that its font does not name can have the same code as the hyphen.
     if code == 2 and raw.FPDFText_IsHyphen(page.raw, index):
         return _LINE_END_HYPHEN
-    if code - WORD_SHIFT in SYMBOLS or (code in SYMBOLS and _is_symbol_font(page, index)):
-        return SYMBOLS[code % WORD_SHIFT]
+    if code in PASTED or (code in _IN_SYMBOL_FONT and _is_symbol_font(page, index)):
+        return _IN_SYMBOL_FONT[code]
     character = chr(code) if code <= sys.maxunicode else "\ufffd"
     return _UNNAMED if _UNPRINTED.match(character) else character
 

@@ -1,51 +1,49 @@
 """Read an article from each row of a text table or a workbook."""
 
 import io
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import count, islice
+from itertools import chain, count, islice, zip_longest
 from typing import IO, Any, TextIO
 
+from chemid_spacy.article.model import Article
 from chemid_spacy.formats.metadata import storable
-from chemid_spacy.formats.records import InputError, Records, attempt, warned
-from chemid_spacy.formats.tables.columns import (
+from chemid_spacy.formats.records import InputError, Records, attempt
+from chemid_spacy.formats.tables.columns import Earlier, row_article
+from chemid_spacy.formats.tables.delimited import delimited_tables
+from chemid_spacy.formats.tables.roles import (
+    chosen_column,
     folded,
+    is_surely_header,
     no_text_column,
-    row_article,
     text_columns,
-    unread_prose,
 )
-from chemid_spacy.formats.tables.delimited import delimited_table
-from chemid_spacy.formats.tables.table import NoHeader, Table, filled
-from chemid_spacy.formats.tables.workbook import sheet_tables
+from chemid_spacy.formats.tables.spoilt_cells import Unstored, spoilt
+from chemid_spacy.formats.tables.table import (
+    MAX_LINES_TO_HEADER,
+    NoHeader,
+    Opens,
+    Table,
+    Wanted,
+    filled,
+    is_total,
+)
+from chemid_spacy.formats.tables.workbook import workbook_tables
 
 _MAX_HEADING = 60
 
 
 def read_table(file: TextIO, name: str, delimiter: str, text_column: str | None) -> Records:
-    try:
-        table = delimited_table(file, delimiter, partial(text_columns, text_column=text_column))
-    except NoHeader as error:
-        raise _explained(error, text_column) from None
-    yield from _articles(table, (f"{name}:{number}" for number in count(1)), text_column)
+    return _read(partial(delimited_tables, file, delimiter), name, text_column)
 
 
 def read_workbook(file: IO[bytes], name: str, text_column: str | None) -> Records:
     """Every sheet that has a text column."""
-    default_ids = (f"{name}:{number}" for number in count(1))
-    others, has_table = {}, False
-    for sheet, found in sheet_tables(file, partial(text_columns, text_column=text_column)):
-        if isinstance(found, NoHeader):
-            others[sheet] = found
-            continue
-        has_table, columns = True, text_columns(found.header, text_column)
-        is_text = [folded(heading) in columns for heading in found.header]
-        rows = ((number, _as_read(cells, is_text)) for number, cells in found.rows)
-        yield from _articles(found._replace(rows=rows), default_ids, text_column)
-    if others and not has_table:
-        raise _explained(next(iter(others.values())), text_column)
-    if others:
-        yield f"no text column in the sheets {list(others)!r:.200}, so they are left out"
+    notes: list[str] = []
+    tables = partial(workbook_tables, file, lack="no text column", notes=notes)
+    yield from _read(tables, name, text_column)
+    yield from notes
 
 
 def is_table(head: str, text_column: str | None) -> bool:
@@ -56,7 +54,8 @@ def is_table(head: str, text_column: str | None) -> bool:
         return is_short and filled(names) > 1 and text_columns(names, text_column)
 
     try:
-        table = delimited_table(io.StringIO(head, newline=None), "\t", wanted)
+        file = io.StringIO(head, newline=None)
+        table = next(delimited_tables(file, "\t", wanted, lambda names, header: False))
         rows = [cells for _, cells in islice(table.rows, 6) if cells]
     except InputError:
         return False
@@ -74,29 +73,109 @@ def tabbed_header(head: str) -> list[str] | None:
     return header if is_named and is_even else None
 
 
-def _explained(error: NoHeader, text_column: str | None) -> InputError:
-    return no_text_column(error.first, text_column) if error.first else error
+def _read(
+    find: Callable[[Wanted, Opens], Iterator[Table]], name: str, text_column: str | None
+) -> Records:
+    def opens(names: list[str], header: list[str]) -> bool:
+        return names == header or is_surely_header(names, text_column)
+
+    default_ids = (f"{name}:{number}" for number in count(1))
+    earlier = Earlier()
+    try:
+        tables = find(partial(text_columns, text_column=text_column), opens)
+        for table in _without_headings(tables):
+            if isinstance(table, str):
+                yield table
+            else:
+                yield from _articles(table, default_ids, text_column, earlier)
+    except NoHeader as error:
+        raise no_text_column(error.first, text_column) if error.first else error from None
 
 
-def _as_read(cells: Any, is_text: list[bool]) -> list[Any]:
-    """A text that Excel took for a number or a date is still the text."""
-    pairs = zip(cells, is_text, strict=False)
-    return [str(storable(cell)) if text and cell is not None else cell for cell, text in pairs]
+def _without_headings(tables: Iterator[Table]) -> Iterator[Table | str]:
+    """A word such as "Title" or "Abstract" just above a header is the heading of the sheet."""
+    table = next(tables, None)
+    while table:
+        top = [] if filled(table.header) > 1 else [*islice(table.rows, MAX_LINES_TO_HEADER)]
+        if filled(table.header) > 1 or len(top) == MAX_LINES_TO_HEADER:
+            yield table._replace(rows=chain(top, table.rows))
+            table = next(tables, None)
+            continue
+        above, table = table._replace(rows=iter(top)), next(tables, None)
+        if not table or table.sheet != above.sheet or filled(table.header) == 1:
+            yield above
+        elif any(isinstance(cells, InputError) or filled(cells) for _, cells in top):
+            where = table.where(table.header_number)
+            yield f"{where} is taken for the header, so the rows above it are left out"
 
 
-def _articles(table: Table, default_ids: Iterator[str], text_column: str | None) -> Records:
-    header = table.header
-    for chosen in text_columns(header, text_column):
-        if [folded(name) for name in header].count(chosen) > 1 and chosen != "title":
-            where = f"{table.unit} {table.header_number}"
-            raise InputError(f"{where}: two columns are named {chosen!r}")
-    seen: set[str] = set()
+def _articles(
+    table: Table, default_ids: Iterator[str], text_column: str | None, earlier: Earlier
+) -> Records:
+    chosen = chosen_column(table.header, text_column)
+    if chosen and [*map(folded, table.header)].count(folded(chosen)) > 1:
+        where = table.where(table.header_number)
+        raise InputError(f"{where}: two columns are named {folded(chosen)!r}")
+    header = _told_apart(table.header)
+    columns = text_columns(header, text_column)
     for number, cells in table.rows:
-        where = f"{table.unit} {number}"
+        where = table.where(number)
         if isinstance(cells, InputError):
             next(default_ids)
             yield InputError(f"{where}: {cells}")
-        elif filled(cells) and cells != header:
-            row = dict.fromkeys(header) | dict(zip(header, cells, strict=False))
-            record = attempt(where, row_article, row, next(default_ids), text_column)
-            yield warned(record, unread_prose(row, text_column, seen))
+        elif filled(cells):
+            row = _row(header, cells)
+            if _sums_up(row, columns):
+                yield f"{where} sums up the table, and is left out"
+                continue
+            lacking = (name for name, cell in row.items() if isinstance(cell, Unstored))
+            causes = {n: f"{where}: {spoilt(row[n], n)}" for n in lacking if n not in columns}
+            yield from earlier.new(causes)
+            yield attempt(where, _article, row, columns, next(default_ids), text_column, earlier)
+
+
+def _told_apart(header: list[str]) -> list[str]:
+    """As pandas does it, a second `Abstract` is `Abstract.1`."""
+    before: Counter[str] = Counter()
+    names = []
+    for name in header:
+        names.append(f"{name}.{before[name]}" if before[name] and name.strip() else name)
+        before[name] += 1
+    return names
+
+
+def _row(header: list[str], cells: list[Any]) -> dict[str, Any]:
+    """Under no heading, the first cell is a row's number, and any other may be text."""
+    row = {}
+    for index, (name, cell) in enumerate(zip_longest(header, cells)):
+        if name and name.strip():
+            row[name] = cell
+        elif filled([cell]):
+            row[f"column {index + 1}" if index else ""] = cell
+    return row
+
+
+def _sums_up(row: dict[str, Any], columns: list[str]) -> bool:
+    """In a table of sentences or cells, the word "Total" may well be a row's text."""
+    cells = [None if isinstance(cell, Unstored) else cell for cell in row.values()]
+    first = next((name for name, cell in row.items() if filled([cell])), "")
+    is_text = len(columns) == 1 and columns[0] != first and is_total([row[columns[0]]])
+    return is_total(cells) and not is_text
+
+
+def _article(
+    row: dict[str, Any],
+    columns: list[str],
+    default_id: str,
+    text_column: str | None,
+    earlier: Earlier,
+) -> Article:
+    for name, cell in row.items():
+        if name in columns and (cause := spoilt(cell, name)):
+            raise InputError(cause)
+        if isinstance(cell, Unstored):
+            row[name] = None
+        elif name in columns and cell is not None:
+            # A text that Excel took for a number or a date is still the text.
+            row[name] = str(storable(cell))
+    return row_article(row, default_id, text_column, earlier)

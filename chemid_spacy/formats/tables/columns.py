@@ -1,148 +1,220 @@
 """Make an article of a table's row or a JSON object, by the names of its columns."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
-from functools import lru_cache
 from typing import Any
 
 from chemid_spacy.article.model import Article
-from chemid_spacy.formats.citations.citation import citation_draft, is_placeholder
-from chemid_spacy.formats.metadata import citation_meta, storable
+from chemid_spacy.formats.citations.citation import (
+    best_title,
+    citation_draft,
+    is_placeholder,
+    is_untitled,
+)
+from chemid_spacy.formats.indexing import LISTED_KEYS, parted_keywords
+from chemid_spacy.formats.metadata import IDENTITY_KEYS, citation_meta, storable
 from chemid_spacy.formats.plain_text import text_article
 from chemid_spacy.formats.records import InputError, field
 from chemid_spacy.formats.style_tags import without_style_tags
+from chemid_spacy.formats.tables.roles import (
+    BODY_NAMES,
+    ID_COLUMNS,
+    TEXT_LIKE,
+    bare,
+    chosen_column,
+    folded,
+    no_text_column,
+    roles_of,
+    text_columns,
+)
 
-_ID_COLUMNS = ("id", "pmid", "pmcid", "doi")
-# As in the exports of Web of Science, Scopus and Europe PMC.
-_SYNONYMS = {"article title": "title", "abstracttext": "abstract", "pubmed id": "pmid"}
-# The columns that may hold each thing, the best first, without their spaces and punctuation.
-_ROLES = {
-    "title": "title articletitle titleprimary primarytitle documenttitle itemtitle papertitle "
-    "dctitle displayname ti",
-    "abstract": "abstract abstractnote abstracttext articleabstract notesabstract dcdescription ab",
-    "body": "body bodytext fulltext",
-    "year": "year publicationyear pubyear publishedyear yearpublished py issued published "
-    "publicationdate pubdate dateofpublication firstpublicationdate date",
-    "journal": "journal journaltitle journalname sourcetitle publicationtitle journalbook "
-    "periodicalfull containertitle journalinfo venue publication periodicalabbrev",
-    "doi": "doi doilink",
-    "pmid": "pmid medlinepmid pubmedid",
-}
-_FACTS = ("title", "year", "journal", "doi", "pmid")
-# Web of Science's two-letter headings, among which `ID` holds keywords.
-_WEB_OF_SCIENCE = {"so": "journal", "di": "doi", "pm": "pmid", "id": "keywords"}
-_TEXT_LIKE = re.compile(r"(?:\b|_)(abstracts?|summary|description|contents?|text|paragraphs)$")
-_PARTS = f"sections paragraphs content contents chapters abstractinvertedindex {_ROLES['body']}"
+_FACTS = ("year", "journal", "doi", "pmid", *IDENTITY_KEYS)
+_NESTED_TEXT = "sections paragraphs content contents chapters abstractinvertedindex".split()
 _ASIDES = re.compile(
     "fund|grant|acknow|ref|note|right|licen|address|affil|author|mention|cit", re.I
 )
 _PROSE = re.compile(r" (?:the|was|were|is|are|we) ", re.I)
 _NOTED_PMID = re.compile(r"\bPMID: ?(\d+)")
+# As Google Patents and the patent offices write one: `US-11000001-B2`.
+_PATENT = re.compile(r"[A-Z]{2}-?(?:RE)?\d{6,11}-?[ABC]\d?")
 # Where Crossref, Europe PMC and Semantic Scholar keep a journal's name or a date in an object.
 _INNER_KEYS = ("journal", "title", "name", "date-parts")
+_TERM_KEYS = ("descriptorName", "descriptor_name", "display_name", "name")
+
+Row = Mapping[str, Any]
 
 
-@lru_cache(maxsize=4096)
-def folded(name: str) -> str:
-    name = name.strip().casefold()
-    return _SYNONYMS.get(name, name)
+class Earlier:
+    """What a file's rows so far have had, so that it is neither said nor read again."""
+
+    def __init__(self) -> None:
+        self.warned: set[str] = set()
+        self.abstracts: object = None
+
+    def new(self, doubts: Mapping[str, str]) -> tuple[str, ...]:
+        """The doubts, by their columns, that were not raised before."""
+        warnings = tuple(doubt for name, doubt in doubts.items() if name not in self.warned)
+        self.warned.update(doubts)
+        return warnings
 
 
-def text_columns(names: Iterable[str], text_column: str | None) -> list[str]:
-    """The chosen column, or else `text`, or else those of the title, abstract and body."""
-    present = tuple(map(folded, names))
-    if folded(text_column or "text") in present:
-        return [folded(text_column or "text")]
-    roles = _roles(present)
-    if text_column or not ("abstract" in roles or _has_title_alone(present)):
-        return []
-    return [roles[role] for role in ("title", "abstract", "body") if role in roles]
-
-
-def no_text_column(names: Iterable[str], text_column: str | None) -> InputError:
-    wanted = repr(text_column) if text_column else "'text' or 'abstract'"
-    return InputError(f"no {wanted} among {list(names)!r:.200}; name one with --text-column")
-
-
-def row_article(row: Mapping[str, object], default_id: str, text_column: str | None) -> Article:
+def row_article(row: Row, default_id: str, text_column: str | None, earlier: Earlier) -> Article:
     columns = text_columns(row, text_column)
     if not columns:
         raise no_text_column(row, text_column)
-    cells = {folded(name): value for name, value in row.items()}
-    roles = _roles(tuple(cells))
-    facts = {role: _inner(cells[roles[role]]) for role in _FACTS if role in roles}
-    facts["pmid"] = facts.get("pmid") or _pmid_elsewhere(cells)
-    ids = (_id(name, cells[roles[f"id:{name}"]]) for name in _ID_COLUMNS if f"id:{name}" in roles)
+    ids = (_id(name, value) for name in ID_COLUMNS for value in _values(row, f"id:{name}"))
     article_id = next(filter(None, ids), default_id)
-    if columns[0] == folded(text_column or "text") != "abstract":
-        article = text_article(article_id, field(cells, columns[0], str))
-    else:
-        _refuse_nested_text(cells, text_column)
-        article = _citation(article_id, cells, {r: c for r, c in roles.items() if c in columns})
-    unkept = {"", "mentions", *columns} - {roles.get("title")}
+    chosen = chosen_column(row, text_column)
+    article, alone = _text_of(row, article_id, chosen, text_column, earlier)
+    roles = roles_of(tuple(row))
+    unkept = set(columns if chosen is None else [chosen]).difference(roles.get("title", ()))
     others = {
         storable(name): storable(value)
         for name, value in row.items()
-        if folded(name) not in unkept and name not in _FACTS
+        if name not in (*unkept, "title", *_FACTS) and folded(name) not in ("", "mentions")
     }
-    facts["title"] = without_style_tags(str(facts.get("title") or ""))
-    return replace(article, meta=others | citation_meta(**facts))
+    facts = _facts(row, article_id)
+    # Annotations count their offsets in the text as it is, so there is nothing to choose.
+    read = columns if alone is None else [alone]
+    unread = () if text_column or "mentions" in row else _unread(row, article.text, read)
+    warnings = earlier.new(dict([*unread, *_unreadable(row, facts)]))
+    # A column that is itself called `language` or `keywords` stays as the user wrote it.
+    own = {key: others[key] for key in LISTED_KEYS if others.get(key) not in (None, "")}
+    return replace(article, meta=others | facts | own, warnings=warnings)
 
 
-def unread_prose(row: Mapping[str, object], text_column: str | None, seen: set[str]) -> list[str]:
-    """Warnings of columns that are left out and look like running text, once for each."""
-    if text_column or "text" in (columns := text_columns(row, None)):
-        return []
-    unread = {n for n in row.keys() - seen if folded(n) not in columns and _is_prose(str(row[n]))}
-    seen.update(prose := sorted(name for name in unread if not _ASIDES.search(name)))
-    return [f"the text under {n!r} is not tagged; --text-column would choose it" for n in prose]
+def _text_of(
+    row: Row, article_id: str, chosen: str | None, text_column: str | None, earlier: Earlier
+) -> tuple[Article, str | None]:
+    """Also the column that it is of, if it is of one alone."""
+    if chosen is not None and folded(chosen) == "abstract":
+        return _joined(article_id, [], [field(row, chosen, str, "")], []), chosen
+    if chosen is not None and (text_column or "mentions" in row or not _is_body(row, chosen)):
+        return text_article(article_id, field(row, chosen, str)), chosen
+    _refuse_nested_text(row)
+    bodies = _texts(row, "body") + ([] if chosen is None else [field(row, chosen, str, "")])
+    titles, abstracts = _titles(row), _texts(row, "abstract")
+    # A table with a row for each paragraph repeats the paper's abstract in every one.
+    before, earlier.abstracts = earlier.abstracts, (article_id, abstracts)
+    if before == earlier.abstracts and chosen is not None and row[chosen]:
+        return text_article(article_id, row[chosen]), None
+    return _joined(article_id, titles, abstracts, bodies), None
 
 
-@lru_cache(maxsize=256)
-def _roles(names: tuple[str, ...]) -> dict[str, str]:
-    """The folded name of the column for each role, and under `id:doi` and so on for each id."""
-    is_web_of_science = {"pt", "ti", "so"} <= set(names)
-    meant = {n: _WEB_OF_SCIENCE.get(n, n) if is_web_of_science else n for n in reversed(names)}
-    bare = {re.sub(r"[\W_]", "", meaning): name for name, meaning in meant.items()}
-    found = {role: [bare[n] for n in each.split() if n in bare] for role, each in _ROLES.items()}
-    ids = {f"id:{meaning}": name for name, meaning in meant.items() if meaning in _ID_COLUMNS}
-    return {role: columns[0] for role, columns in found.items() if columns} | ids
+def _is_body(row: Row, chosen: str) -> bool:
+    """Whether `text` stands beside an abstract, and neither holds it nor is an excerpt of it."""
+    text = field(row, chosen, str, "")
+    if not text.strip():
+        return bool(_values(row, "title", "abstract"))
+    abstracts = (each for each in _values(row, "abstract") if isinstance(each, str))
+    return any(not (_is_within(each, text) or _is_within(text, each)) for each in abstracts)
 
 
-def _pmid_elsewhere(cells: Mapping[str, object]) -> object:
+def _joined(article_id: str, titles: list[str], abstracts: list[str], bodies: list[str]) -> Article:
+    draft = citation_draft(" ".join(titles), abstracts)
+    for body in (text_article(article_id, text) for text in bodies if not is_placeholder(text)):
+        for passage in body.passages:
+            section = "" if passage.section == "TITLE" else passage.section
+            draft.add(body.text[passage.start : passage.end], section)
+    return draft.article(article_id, article_id)
+
+
+def _values(row: Row, *roles: str) -> list[Any]:
+    """The filled cells of the roles' columns, the best first."""
+    found = roles_of(tuple(row))
+    cells = (row[name] for role in roles for name in found.get(role, ()))
+    return [cell for cell in cells if cell is not None and _is_filled(cell)]
+
+
+def _is_filled(cell: object) -> bool:
+    return not isinstance(cell, str) or bool(cell.strip() and not is_placeholder(cell))
+
+
+def _texts(row: Row, role: str) -> list[str]:
+    """Without any that another holds, since joined tables give one abstract in several columns."""
+    # Crossref gives a list of titles.
+    cells = (_inner(cell) if role == "title" else cell for cell in _values(row, role))
+    texts: list[str] = []
+    for text in (field({role: cell}, role, str, "") for cell in cells):
+        if not any(_is_within(text, other) for other in texts):
+            texts = [other for other in texts if not _is_within(other, text)] + [text]
+    return texts
+
+
+def _titles(row: Row) -> list[str]:
+    stated = _texts(row, "title")
+    real = [title for title in stated if not is_untitled(title)]
+    return real or [best_title([*map(str, _values(row, "original_title")), *stated])]
+
+
+def _is_within(part: str, text: str) -> bool:
+    return part in text or bare(without_style_tags(part)) in bare(without_style_tags(text))
+
+
+def _facts(row: Row, article_id: str) -> dict[str, Any]:
+    stated = {role: next(map(_inner, _values(row, role)), None) for role in _FACTS}
+    stated["year"] = _inner(row[name]) if (name := _year_column(row)) else None
+    stated["pmid"] = stated["pmid"] or _pmid_elsewhere(row)
+    if _PATENT.fullmatch(article_id):
+        stated["patent_number"] = stated["patent_number"] or article_id
+    stated |= {role: [*_terms(_values(row, role)[:1])] for role in LISTED_KEYS}
+    keywords = _values(row, "keywords")
+    stated["keywords"] = [
+        *_terms(parted_keywords(k) if isinstance(k, str) else k for k in keywords)
+    ]
+    titles = (str(_inner(cell) or "") for cell in _values(row, "title", "original_title"))
+    return citation_meta(title=without_style_tags(best_title(titles)), **stated)
+
+
+def _year_column(row: Row) -> str | None:
+    """Beside a column of years, a plain `date` may be that of the search."""
+    first, *others = roles_of(tuple(row)).get("year") or [""]
+    names = [first, *(name for name in others if folded(name) != "date")] if first else []
+    return next((name for name in names if row[name] and _is_filled(row[name])), None)
+
+
+def _pmid_elsewhere(row: Row) -> object:
     """Europe PMC's CSV has it as the id of the source `MED`, and Zotero notes it in passing."""
+    cells = {folded(name): value for name, value in row.items()}
     if cells.get("source") == "MED":
         return cells.get("external_id")
     noted = _NOTED_PMID.search(f"{cells.get('extra')} {cells.get('note')}")
     return noted and noted[1]
 
 
-def _has_title_alone(names: tuple[str, ...]) -> bool:
-    """As PubMed's CSV has. Not where the text may be in a column of another name."""
-    roles = _roles(names)
-    others = set(names) - {roles.get("body"), ""}
-    is_table = len(roles) > 1 or len(others) == 1
-    return "title" in roles and is_table and not any(map(_TEXT_LIKE.search, others))
+def _unread(row: Row, text: str, read: list[str]) -> Iterator[tuple[str, str]]:
+    """Each column that is left out though it looks like a title or running text."""
+    roles = roles_of(tuple(row))
+    for name, value in row.items():
+        if name in read or not value or not _is_filled(value):
+            continue
+        cell, is_title = str(value), name in roles.get("title", ())
+        is_named = "abstract" in folded(name) or TEXT_LIKE.search(folded(name))
+        is_text = _is_prose(cell) or (is_named and cell.count(" ") > 1)
+        is_part = is_title or name in roles.get("abstract", ())
+        if (is_part or (is_text and not _ASIDES.search(name))) and not _is_within(cell, text):
+            remedy = "--text-column would choose it"
+            if is_title and "abstract" not in roles:
+                remedy = "to tag it with the text, rename the column 'text' as 'abstract' or 'body'"
+            yield name, f"the text under {name!r} is not tagged; {remedy}"
 
 
-def _citation(article_id: str, cells: Mapping[str, Any], roles: Mapping[str, str]) -> Article:
-    # Crossref gives a list of titles.
-    values = {role: _inner(cells[n]) if role == "title" else cells[n] for role, n in roles.items()}
-    title, abstract, text = (field(values, role, str, "") for role in ("title", "abstract", "body"))
-    draft = citation_draft(title, [abstract])
-    body = text_article(article_id, text)
-    for passage in body.passages:
-        section = "" if passage.section == "TITLE" else passage.section
-        draft.add(body.text[passage.start : passage.end], section)
-    return draft.article(article_id, article_id)
+def _unreadable(row: Row, facts: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
+    """Each column whose year or PMID is past telling, as a spreadsheet may leave it."""
+    name = _year_column(row)
+    if name and "year" not in facts and re.search(r"\d", cell := str(row[name])):
+        yield name, f"no year can be told from {cell!r:.40} under {name!r}; give it four digits"
+    for name in () if "pmid" in facts else roles_of(tuple(row)).get("pmid", ()):
+        if re.fullmatch(r"[\d.,]+E\+\d+", cell := str(row[name])):
+            yield name, f"a spreadsheet has rounded the PMID {cell!r}; format {name!r} as text"
 
 
-def _refuse_nested_text(cells: Mapping[str, object], text_column: str | None) -> None:
-    is_title_alone = _roles(tuple(cells)).keys().isdisjoint(("abstract", "body"))
-    for name, value in () if text_column else cells.items():
+def _refuse_nested_text(row: Row) -> None:
+    is_title_alone = roles_of(tuple(row)).keys().isdisjoint(("abstract", "body"))
+    for name, value in row.items():
         if value and isinstance(value, list | dict):
-            is_part = re.sub(r"[\W_]", "", name) in _PARTS.split()
+            is_part = bare(name) in _NESTED_TEXT + BODY_NAMES
             holds_text = _holds_articles(value) or (is_title_alone and _is_prose(str(value)))
             if is_part or (holds_text and not _ASIDES.search(name)):
                 raise InputError(
@@ -167,7 +239,17 @@ def _inner(value: object) -> object:
     return value
 
 
+def _terms(values: Iterable[object]) -> Iterator[object]:
+    """Europe PMC and OpenAlex wrap a list in an object, and each term in another."""
+    for value in values:
+        if isinstance(value, dict):
+            named = [value[key] for key in _TERM_KEYS if key in value]
+            yield from _terms(named[:1] or (value.values() if len(value) == 1 else ()))
+        else:
+            yield from _terms(value) if isinstance(value, list) else [value]
+
+
 def _id(column: str, value: object) -> str:
-    text = "" if value is None or is_placeholder(str(value)) else str(value).strip()
+    text = str(value).strip()
     # pandas writes whole numbers as `123.0` once their column has a gap.
     return citation_meta(pmid=text).get("pmid", text) if column == "pmid" else text

@@ -10,20 +10,28 @@ from chemid_spacy.formats.records import InputError, decoded_lines
 from chemid_spacy.formats.tables.table import (
     MAX_LINES_TO_HEADER,
     NoHeader,
+    Opens,
     Row,
     Table,
     Wanted,
     filled,
     is_header,
+    joined_tables,
 )
 
 # csv would give up in the middle of a longer cell, and take the rest of it for rows.
 _NO_CELL_LIMIT = 2**31 - 1
+_DELIMITERS = ",;\t"
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?$')
 
 
-def delimited_table(file: TextIO, usual: str, wanted: Wanted, trim: bool = False) -> Table:
-    """With `trim`, or a header spaced so, spaces after a delimiter are no part of a cell."""
+def delimited_tables(
+    file: TextIO, usual: str, wanted: Wanted, opens: Opens, trim: bool = False
+) -> Iterator[Table]:
+    """The file's table, and any that were joined to its end. May raise NoHeader.
+
+    With `trim`, or a header spaced so, spaces after a delimiter are no part of a cell.
+    """
     csv.field_size_limit(_NO_CELL_LIMIT)
     lines = decoded_lines(file)
     line, number, delimiter = _find_header(lines, usual, wanted)
@@ -31,8 +39,8 @@ def delimited_table(file: TextIO, usual: str, wanted: Wanted, trim: bool = False
     reader = csv.reader(chain([line], lines), delimiter=delimiter, skipinitialspace=True)
     header = next(reader)
     trim = trim or f'{delimiter} "' in line or 0 < line.count(f"{delimiter} ") == len(header) - 1
-    rows = _rows(lines, delimiter, len(header), number + reader.line_num, trim)
-    return Table(header, number, ((n, _checked(cells, len(header))) for n, cells in rows))
+    rows = _rows(lines, delimiter, header, opens, number + reader.line_num, trim)
+    return joined_tables(Table(header, number, rows), opens)
 
 
 def _find_header(lines: Iterator[str], usual: str, wanted: Wanted) -> tuple[str, int, str]:
@@ -44,7 +52,7 @@ def _find_header(lines: Iterator[str], usual: str, wanted: Wanted) -> tuple[str,
         if hint := _EXCEL_HINT.match(line):
             usual = hint[1] if hint[1] in ",;\t|" else usual
             continue
-        splits = {mark: _cells(line, mark) for mark in (usual, ",", ";", "\t")}
+        splits = {mark: _cells(line, mark) for mark in (usual, *_DELIMITERS)}
         ranked = sorted(splits, key=lambda mark: -len(splits[mark]))
         # A heading of a TSV file may hold commas, so the usual delimiter has the first try.
         for mark in [usual, *ranked] if len(splits[usual]) > 1 else ranked:
@@ -56,7 +64,9 @@ def _find_header(lines: Iterator[str], usual: str, wanted: Wanted) -> tuple[str,
     raise missing
 
 
-def _rows(lines: Iterator[str], delimiter: str, width: int, line: int, trim: bool) -> Iterator[Row]:
+def _rows(
+    lines: Iterator[str], delimiter: str, header: list[str], opens: Opens, line: int, trim: bool
+) -> Iterator[Row]:
     taken: list[str] = []
     put_back: list[str] = []
 
@@ -74,6 +84,11 @@ def _rows(lines: Iterator[str], delimiter: str, width: int, line: int, trim: boo
             return
         except csv.Error:
             cells = None
+        if len(taken) == 1 and (found := _next_header(taken[0], cells, delimiter, header, opens)):
+            header, delimiter = found
+            cells = header
+            rows = csv.reader(take(), delimiter=delimiter, strict=True, skipinitialspace=trim)
+        width = len(header)
         if delimiter == "\t" and _is_unquoted(taken, cells, width):
             split = (text.removesuffix("\n").split("\t") for text in chain(taken, lines))
             yield from enumerate(split, line)
@@ -84,6 +99,16 @@ def _rows(lines: Iterator[str], delimiter: str, width: int, line: int, trim: boo
         yield line, InputError(cause) if cells is None else cells
         line += len(taken)
         taken.clear()
+
+
+def _next_header(
+    line: str, cells: list[str] | None, delimiter: str, header: list[str], opens: Opens
+) -> tuple[list[str], str] | None:
+    """The header of a table that was joined on, and its delimiter, which may be another."""
+    if cells is not None and len(cells) > 1:
+        return (cells, delimiter) if opens(cells, header) else None
+    splits = ((_cells(line, mark), mark) for mark in _DELIMITERS if mark in line)
+    return next((split for split in splits if len(split[0]) > 1 and opens(split[0], header)), None)
 
 
 def _is_unquoted(taken: list[str], cells: list[str] | None, width: int) -> bool:
@@ -116,13 +141,6 @@ def _rest_of_row(taken: list[str], lines: Iterator[str], delimiter: str, width: 
         taken.append(text)
         quotes += text.count('"')
     return []
-
-
-def _checked(cells: list[str] | InputError, width: int) -> list[str] | InputError:
-    if isinstance(cells, InputError) or not filled(cells[width:]):
-        return cells
-    advice = "quote names with commas, and all text that holds the delimiter"
-    return InputError(f"{len(cells)} cells under {width} columns; {advice}")
 
 
 def _cells(line: str, delimiter: str) -> list[str]:

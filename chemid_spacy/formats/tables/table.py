@@ -1,14 +1,25 @@
 """What text tables and workbooks share: a header, found below any title rows, and rows."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
+from itertools import groupby
 from typing import Any, NamedTuple
 
 from chemid_spacy.formats.records import InputError
 
 MAX_LINES_TO_HEADER = 10
+_TOTAL = re.compile(
+    r"(?:grand |sub-? ?)?(?:totals?|sum|count|average|summe|gesamt\w*|ergebnis|total général"
+    r"|totale|totaal|合计|合計|итого)(?: (?:records|articles|papers|rows|results))?"
+    r"[\W\d]*(?:records|articles|papers|rows|results)?",
+    re.I,
+)
+_LETTER = re.compile(r"[^\W\d_]")
 
 # Whether these cells name the columns that the caller needs.
 Wanted = Callable[[list[str]], object]
+# Whether these cells, further down under this header, are the header of another table.
+Opens = Callable[[list[str], list[str]], object]
 Row = tuple[int, list[Any] | InputError]
 
 
@@ -18,7 +29,10 @@ class Table(NamedTuple):
     header: list[str]
     header_number: int
     rows: Iterator[Row]
-    unit: str = "line"
+    sheet: str | None = None
+
+    def where(self, number: int) -> str:
+        return f"line {number}" if self.sheet is None else f"sheet {self.sheet!r}, row {number}"
 
 
 class NoHeader(InputError):
@@ -34,5 +48,44 @@ def is_header(names: list[str], above: Sequence[object], wanted: Wanted) -> bool
     return bool(wanted(names)) and not 1 < filled(names) <= filled(above)
 
 
+def joined_tables(table: Table, opens: Opens) -> Iterator[Table]:
+    """The table, cut at each further header, as exports that were joined end to end have them.
+
+    Each is readable only until the next is asked for.
+    """
+
+    def headed() -> Iterator[tuple[Table, Row | None]]:
+        current = table
+        yield current, None
+        for number, cells in table.rows:
+            if isinstance(cells, list) and opens(names := as_names(cells), current.header):
+                current = table._replace(header=names, header_number=number)
+                yield current, None
+            else:
+                yield current, (number, _fitting(cells, current))
+
+    for current, rows in groupby(headed(), lambda pair: pair[0]):
+        yield current._replace(rows=(row for _, row in rows if row))  # noqa: B031
+
+
+def is_total(cells: Sequence[object]) -> bool:
+    """A row with nothing but numbers and a word such as "Total"."""
+    words = [cell.strip() for cell in cells if isinstance(cell, str) and _LETTER.search(cell)]
+    return len(words) == 1 and bool(_TOTAL.fullmatch(words[0]))
+
+
+def as_names(cells: Sequence[object]) -> list[str]:
+    return ["" if cell is None else str(cell) for cell in cells]
+
+
 def filled(cells: Sequence[object]) -> int:
     return sum(cell is not None and bool(str(cell).strip()) for cell in cells)
+
+
+def _fitting(cells: list[Any] | InputError, table: Table) -> list[Any] | InputError:
+    """In a text table, a cell too many means that the others may have shifted."""
+    width = len(table.header)
+    if table.sheet is not None or isinstance(cells, InputError) or not filled(cells[width:]):
+        return cells
+    advice = "quote names with commas, and all text that holds the delimiter"
+    return InputError(f"{len(cells)} cells under {width} columns; {advice}")

@@ -49,6 +49,10 @@ _ROWS, _CELLS = ("tr", "row"), ("td", "th", "entry")
 _MARKS = dict.fromkeys(_ROWS, "row") | dict.fromkeys(_CELLS, "cell")
 _FOOTNOTE_LETTERS = re.compile(r"[a-h](?:, ?[a-h])*")
 _NUMBER = re.compile(r"\d{1,3}$")
+# `2.1`, `(a)`, `iv.`, `S3`, `A.1` or a bullet.
+_COUNTER = re.compile(r"\W*(?:(?:[ABS]|[A-Z]\.)?\d+(?:\.\d+)*[a-z]?|[a-zA-Z]|[ivx]+|[IVX]+)?\W*")
+# Their labels are such as `Box 1`, `S2 Text` or `Li 2019`.
+_NAMED_BY_NUMBER = set("app boxed-text fig-group media ref supplementary-material".split())
 _MAX_COLUMNS = 50
 _COVERED = "covered-columns-before"
 
@@ -87,7 +91,7 @@ def _add_content(draft: Draft, element: etree._Element, section: str) -> None:
         run.clear()
 
     for child in element:
-        if child.tag == "label" and element.tag not in ("fig", "table-wrap"):
+        if child.tag == "label" and not _is_read(child, element.tag):
             pass
         elif child.tag == "alternatives" and (tables := child.xpath("table | array")):
             end_passage()
@@ -105,6 +109,14 @@ def _add_content(draft: Draft, element: etree._Element, section: str) -> None:
             run.append(inline_text(child))
         run.append(tail_of(child))
     end_passage()
+
+
+def _is_read(label: etree._Element, owner: str) -> bool:
+    """Most labels only number their item, but one may be a word that the text goes on from."""
+    if owner in ("fig", "table-wrap"):
+        return True
+    is_counter = label.find(".//sub") is None and _COUNTER.fullmatch(element_text(label))
+    return not is_counter and owner not in _NAMED_BY_NUMBER
 
 
 def _note_spans(table: etree._Element) -> None:

@@ -8,11 +8,12 @@ from chemid_spacy.article.model import Article
 from chemid_spacy.formats.draft import Draft
 from chemid_spacy.formats.records import InputError
 from chemid_spacy.formats.xml.blocks import DROP, add_all, rename_to_jats
-from chemid_spacy.formats.xml.markup import first_text
+from chemid_spacy.formats.xml.markup import element_text, first_text
+from chemid_spacy.formats.xml.translations import in_english
 
 _NAMES = (
     dict.fromkeys(("para", "simple-para", "note-para", "def-description", "legend"), "p")
-    | dict.fromkeys(("small-caps", "cross-out", "anchor", "float-anchor"), "sc")
+    | dict.fromkeys(("small-caps", "anchor", "float-anchor"), "sc")
     | dict.fromkeys(("bibliography", "further-reading"), "ref-list")
     | dict.fromkeys(("footnote", "table-footnote"), "fn")
     | dict.fromkeys(("alt-text", "link", "source-text", "biography"), DROP)
@@ -35,6 +36,8 @@ def elsevier_article(root: etree._Element, default_id: str) -> Article:
         "journal": first_text(root, "coredata/publicationName", ".//meta/srctitle"),
         "doi": first_text(root, "coredata/doi", ".//item-info/doi"),
         "pmid": first_text(root, "pubmed-id", "coredata/pubmed-id"),
+        "keywords": [*map(element_text, root.xpath(".//keywords/keyword/text"))],
+        "language": first_text(root, "descendant-or-self::*[item-info]/@xml:lang"),
     }
     holder = next(iter(root.xpath("descendant-or-self::*[item-info or head/title]")), root)
     heads = "*[contains(name(), 'head')] | ."
@@ -45,6 +48,8 @@ def elsevier_article(root: etree._Element, default_id: str) -> Article:
     rest = holder.xpath("floats | *[contains(name(), 'tail')]")
     titles = titles or root.xpath("coredata/title")
     abstracts = abstracts or root.xpath("coredata/description")
+    english = in_english(abstracts + body)
+    abstracts = [abstract for abstract in abstracts if abstract in english]
     _mend(root)
     rename_to_jats(root, _NAMES)
     draft = Draft()

@@ -1,5 +1,8 @@
 """Spell out the characters that a DTD would name, since no DTD is ever fetched."""
 
+import re
+import unicodedata
+from contextlib import suppress
 from html import unescape
 from html.entities import html5
 
@@ -12,6 +15,26 @@ _PLAIN = "a b g d e z ee th i k l m n x o p r sf s t u ph kh ps oh".split()
 _ACCENTED = "aac eac eeac iac oac uac ohac idi udi idia udia".split()
 _STEMS = zip(_PLAIN + _ACCENTED, "αβγδεζηθικλμνξοπρςστυφχψω" + "άέήίόύώϊϋΐΰ", strict=True)
 _GREEK = {f"{stem}gr": letter for stem, letter in _STEMS}
+_BONDS = {"single bond": "–", "double bond": "=", "triple bond": "≡", "radical dot": "•"}
+_WORDY = re.compile(r"\b(?:greek|small|lower-? ?case|letter|capital|upper-? ?case|symbol|sign)\b")
+
+
+def named_character(name: str) -> str | None:
+    """The character that a picture stands for: `β`, `beta`, `bgr`, `[small beta]`, `Greek beta`."""
+    name = name.strip(" &;[]{}\n")
+    if len(name) == 1:
+        return None if name.isascii() else name
+    words = name.lower().replace(",", " ")
+    if bond := next((sign for called, sign in _BONDS.items() if words.startswith(called)), None):
+        return bond
+    letter = _WORDY.sub("", words).strip().replace("lambda", "lamda")
+    is_capital = bool(re.search("capital|upper", words)) or name == letter.capitalize()
+    for called in (f"greek {'capital' if is_capital else 'small'} letter {letter}", words):
+        # Only a letter or a mark such as the prime: Unicode also has a "mouse" and a "pill".
+        with suppress(KeyError, UnicodeError):
+            if unicodedata.category(found := unicodedata.lookup(called)[0])[0] in "LP":
+                return found
+    return _GREEK.get(name)
 
 
 def spell_out_entities(record: etree._Element) -> None:

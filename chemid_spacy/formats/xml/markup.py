@@ -4,15 +4,16 @@ import re
 
 from lxml import etree
 
-from chemid_spacy.formats.draft import SCRIPT_SIGNS, SUB, SUP, scripted, unsigned
+from chemid_spacy.formats.draft import END, SCRIPT_SIGNS, SUB, SUP, emboldened, scripted, unsigned
 from chemid_spacy.formats.tex import tex_text
+from chemid_spacy.formats.xml.entities import named_character
 
 # Marks a boundary that becomes a space only where two words would touch. XML cannot hold it.
 SEAM = "\0"
 
 _STYLES = set(
-    "b i u bold italic underline overline sc sub sup inf roman monospace sans-serif strike "
-    "fixed-case named-content styled-content abbrev chem-struct private-char x target "
+    "b i u bold italic underline overline sc sub sup inf roman monospace sans-serif "
+    "fixed-case named-content styled-content abbrev chem-struct x target "
     "milestone-start milestone-end underline-start underline-end overline-start "
     "overline-end".split()
 )
@@ -28,6 +29,11 @@ _INVISIBLE = re.compile("[\0\u00ad\u200b\u2060-\u2064]")
 _XML_SPACE = re.compile(r"[ \t\r\n]+")
 _SCRIPTS = {"sub": SUB, "inf": SUB, "sup": SUP}
 _MATH_SCRIPTS = {"msub": [SUB], "msup": [SUP], "msubsup": [SUB, SUP]}
+_ABOVE_OR_BELOW = ("mover", "munder", "munderover")
+_ARROW = "[←-⇿⟵-⟿⤀-⥿]"
+# A reaction's conditions, set as the scripts of its arrow.
+_OPENS, _PLAIN = f"[{SUB}{SUP}]", f"[^{SCRIPT_SIGNS}]"
+_ON_ARROW = re.compile(rf"({_ARROW}) ?((?:{_OPENS}(?:{_PLAIN}|{_OPENS}{_PLAIN}*+{END})*+{END})+)")
 _FORMULA_PART = re.compile(r"[A-Z][A-Za-z]{0,3}")
 _OXYGEN = re.compile(r"O\b")
 
@@ -50,7 +56,13 @@ def finished(text: str) -> str:
 def tidied(text: str) -> str:
     """With its seams and spaces settled, and its scripts still signed for a `Draft`."""
     text = _TOUCHING.sub(r"\1 ", text) if SEAM in text else text
+    text = _ON_ARROW.sub(_off_arrow, text) if END in text else text
     return _XML_SPACE.sub(" ", _INVISIBLE.sub("", text)).strip()
+
+
+def _off_arrow(found: re.Match[str]) -> str:
+    conditions = re.sub(f"{END}(?=[{SUB}{SUP}])", f"{END} ", found[2])
+    return f" {found[1]} {conditions} "
 
 
 def inline_text(element: etree._Element) -> str:
@@ -61,6 +73,8 @@ def inline_text(element: etree._Element) -> str:
         return " "
     if tag in _PICTURES:
         return SEAM
+    if tag in ("private-char", "inline-graphic") and (character := _drawn_character(element)):
+        return character
     if tag == "math":
         return _math_text(element)
     if tag == "tex-math":
@@ -73,6 +87,8 @@ def inline_text(element: etree._Element) -> str:
         parts += ["" if is_repeat else inline_text(child), tail_of(child)]
     if tag in _SCRIPTS:
         return scripted("".join(parts), _SCRIPTS[tag])
+    if tag in ("b", "bold"):
+        return emboldened("".join(parts))
     if tag in _FORMULAS:
         return "".join(parts).strip()
     return "".join(parts) if tag in _STYLES else f"{SEAM}{''.join(parts)}{SEAM}"
@@ -102,6 +118,12 @@ def _is_subscript(element: etree._Element | None) -> bool:
     return element is not None and element.tag == "sub"
 
 
+def _drawn_character(element: etree._Element) -> str | None:
+    """A character that the publisher's font lacked is a picture, with its name beside it."""
+    names = element.xpath("@name | @description | @alt | .//alt-text/text()")
+    return next(filter(None, map(named_character, names)), None)
+
+
 def _best_alternative(alternatives: etree._Element) -> str:
     """The first version of the same formula that has any text, TeX last."""
     readable = (child for child in alternatives if "graphic" not in child.tag)
@@ -115,7 +137,13 @@ def _math_text(element: etree._Element) -> str:
         return ""
     if tag == "mspace":
         return " "
+    if tag == "mglyph":
+        return _drawn_character(element) or SEAM
     parts = [_math_text(child) for child in element]
+    # Words over an arrow or under a brace, as against a bar, an index or an oxidation number.
+    if tag in _ABOVE_OR_BELOW and parts:
+        if re.search(r"[^\W\d]{2}", "".join(parts[1:])) or re.fullmatch(_ARROW, parts[0].strip()):
+            return f" {' '.join(parts)} "
     for index, sign in enumerate(_MATH_SCRIPTS.get(tag, [])[: len(parts[1:])], 1):
         parts[index] = scripted(parts[index], sign)
     if tag == "mmultiscripts":

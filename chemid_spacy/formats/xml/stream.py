@@ -20,7 +20,12 @@ from chemid_spacy.formats.xml.markup import element_text
 from chemid_spacy.formats.xml.parsing import PARSER_OPTIONS, drop_namespaces, local_name
 from chemid_spacy.formats.xml.pubmed import deletion, pubmed_article
 from chemid_spacy.formats.xml.tei import tei_article
-from chemid_spacy.formats.xml.uspto import is_patent_file, patent_article, patent_documents
+from chemid_spacy.formats.xml.uspto import (
+    drop_deleted,
+    is_patent_file,
+    patent_article,
+    patent_documents,
+)
 
 # A record's element, and what makes an article of it and a default id.
 _READERS: dict[str, Callable[[etree._Element, str], Article]] = {
@@ -46,6 +51,8 @@ _RECORDS = [f"{{*}}{tag}" for tag in (*_READERS, *_DELETIONS, _BIOC)]
 _REFUSALS = ["{*}error", "{*}ERROR", "{*}Reply"]
 # These may rightly hold no record, as the answer to a search that found nothing.
 _MAY_BE_EMPTY = {"collection", "PubmedArticleSet", "MedlineCitationSet", "BookDocumentSet"}
+# A patent marks its deleted words with processing instructions.
+_WITH_PIS = {"remove_pis": False}
 _ADVICE = re.compile(r",? (?:try|use|see) (?:XML_PARSE|xml[A-Z]).*", re.DOTALL)
 
 
@@ -64,7 +71,7 @@ def read_xml(file: io.BufferedReader, name: str) -> Records:
 def _read(file: io.BufferedReader, name: str, numbers: Iterator[int], skipped: int) -> Records:
     head = file.peek()
     skipped += file.read(len(head) - len(head.lstrip())).count(b"\n")
-    events = etree.iterparse(file, tag=_RECORDS + _REFUSALS, **PARSER_OPTIONS)
+    events = etree.iterparse(file, tag=_RECORDS + _REFUSALS, **PARSER_OPTIONS | _WITH_PIS)
     number, parent, header = 0, None, collection_header({})
     try:
         for _, record in events:
@@ -107,6 +114,8 @@ def _is_record(element: etree._Element) -> bool:
 
 def _article(record: etree._Element, header: Node, default_id: str) -> Article:
     spell_out_entities(record)
+    drop_deleted(record)
+    etree.strip_elements(record, etree.PI, with_tail=False)
     drop_namespaces(record)
     if record.tag == _BIOC:
         return bioc_article(document_of(record), header, default_id)

@@ -7,7 +7,7 @@ from chemid_spacy.formats.draft import Draft
 from chemid_spacy.formats.records import InputError
 from chemid_spacy.formats.spaced_formulas import with_formulas_joined
 from chemid_spacy.formats.xml.blocks import DROP, HEADING, add_all, rename_to_jats
-from chemid_spacy.formats.xml.markup import first_text
+from chemid_spacy.formats.xml.markup import element_text, first_text
 
 _NAMES = (
     dict.fromkeys(("div", "figDesc", "item", "note", "l"), "p")
@@ -28,6 +28,8 @@ def tei_article(root: etree._Element, default_id: str) -> Article:
         "journal": first_text(root, f"{_SOURCE}/monogr/title[@level='j']"),
         "doi": first_text(root, f"{_SOURCE}//idno[@type='DOI']"),
         "pmid": first_text(root, f"{_SOURCE}//idno[@type='PMID']"),
+        "keywords": [*map(element_text, root.xpath("teiHeader//keywords/term"))],
+        "language": first_text(root, "text/@xml:lang"),
     }
     titles = root.xpath("teiHeader/fileDesc/titleStmt/title")
     abstracts, parts = root.xpath("teiHeader/profileDesc/abstract"), root.xpath("text/*")

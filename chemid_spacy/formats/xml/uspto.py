@@ -27,18 +27,34 @@ def is_patent_file(head: bytes) -> bool:
 
 def patent_documents(file: io.BufferedReader) -> Iterator[tuple[int, bytes]]:
     """A weekly file is whole documents one after another. Give each, and the lines before it."""
-    lines: list[bytes] = []
-    before = 0
+    document, before = bytearray(), 0
     while True:
         line = file.readline()
         if not line or line.startswith((b"<?xml ", b"\xef\xbb\xbf<?xml ")):
-            document = b"".join(lines)
             if document.strip() and not _SEQUENCE_LISTING.search(document[:1000]):
-                yield before, document
-            before, lines = before + len(lines), []
+                yield before, bytes(document)
+            before += document.count(b"\n")
+            document.clear()
         if not line:
             return
-        lines.append(line)
+        document += line
+
+
+def drop_deleted(root: etree._Element) -> None:
+    """A reissue keeps the words that it strikes out, between `<?delete-start?>` and its end."""
+    if not root.xpath("boolean(.//processing-instruction('delete-end'))"):
+        return
+    # A stretch may run across elements. One that never ends deletes nothing.
+    within: list[tuple[etree._Element, str]] | None = None
+    for event, node in etree.iterwalk(root, ("start", "end", "pi")):
+        if event == "pi" and node.target == "delete-start" and within is None:
+            within = []
+        elif event == "pi" and node.target == "delete-end":
+            for element, part in within or ():
+                setattr(element, part, None)
+            within = None
+        if within is not None:
+            within.append((node, "text" if event == "start" else "tail"))
 
 
 def patent_article(root: etree._Element, default_id: str) -> Article:

@@ -9,6 +9,7 @@ from lxml import etree
 
 from chemid_spacy.article.model import Article
 from chemid_spacy.formats.draft import Draft
+from chemid_spacy.formats.languages import is_foreign
 from chemid_spacy.formats.records import (
     InputError,
     Records,
@@ -19,21 +20,24 @@ from chemid_spacy.formats.records import (
 )
 from chemid_spacy.formats.sections import section_of
 from chemid_spacy.formats.style_tags import styled_line, without_style_tags
+from chemid_spacy.formats.symbol_font import SHIFTED, SYMBOLS, is_symbol_font
 from chemid_spacy.formats.xml.blocks import DROP, HEADING, add_all, rename_to_jats
+from chemid_spacy.formats.xml.entities import named_character
 from chemid_spacy.formats.xml.markup import element_text, first_text
 from chemid_spacy.formats.xml.parsing import drop_namespaces
 
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _FURNITURE = (
-    "head script style noscript template nav button select textarea iframe object dialog".split()
+    "head script style noscript template nav button select textarea iframe object dialog "
+    "del".split()
 )
 _NAMES = (
     dict.fromkeys("div section article main header footer aside address center".split(), "p")
     | dict.fromkeys("blockquote pre li dt dd figcaption details summary hr".split(), "p")
-    | dict.fromkeys("span em strong small big font mark var tt s ins dfn abbr".split(), "italic")
+    | dict.fromkeys("span em small big font mark var tt ins dfn abbr".split(), "italic")
     | dict.fromkeys(("code", "label", "wbr", "nobr"), "italic")
     | dict.fromkeys(_HEADINGS, HEADING)
-    | {"figure": "fig"}
+    | {"figure": "fig", "strong": "b"}
 )
 _ROLES = {"navigation", "banner", "contentinfo", "search", "dialog", "alertdialog", "tooltip"}
 _ABSTRACT = re.compile(r"(?:[a-z]+[-_]+)?abstracts?(?:[-_]*(?:section|content|infull|text))?", re.I)
@@ -53,8 +57,8 @@ _CHARSET = re.compile(rb"""<(?:meta[^>]+charset|\?xml[^>]+encoding)\s*=\s*["']?(
 # Such a table arranges the page, or holds a picture and its caption.
 _LAYS_OUT = ".//table or .//h1 or .//h2 or .//h3 or count(.//tr/*[normalize-space()]) < 2"
 _CONTROL = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f]")
-# The Royal Society of Chemistry shows these characters as pictures.
-_DRAWN = {"double bond": "=", "triple bond": "≡", "radical dot": "•", "thin space": " "}
+_SYMBOLS = SYMBOLS | SHIFTED | {0xA0: " "}
+_FONT = re.compile(r"(?<![\w-])font-family\s*:([^,;]*)", re.I)
 _FACTS = {
     "title": "citation_title dc.title og:title",
     "year": "citation_publication_date citation_date citation_year prism.publicationdate dc.date "
@@ -62,6 +66,9 @@ _FACTS = {
     "journal": "citation_journal_title prism.publicationname",
     "doi": "citation_doi prism.doi dc.identifier",
     "pmid": "citation_pmid",
+    "publication_type": "citation_article_type",
+    "keywords": "citation_keywords",
+    "language": "citation_language dc.language",
 }
 
 
@@ -96,6 +103,7 @@ def _article(root: etree._Element, name: str) -> Article:
     facts = _stated_facts(root)
     stated, page_title = facts.pop("title"), first_text(root, "head/title")
     content = _content(root)
+    _spell_symbols(content)
     headings = root.findall(".//h1")
     same = [
         h1 for h1 in headings if _letters(without_style_tags(stated)) in _letters(element_text(h1))
@@ -150,6 +158,7 @@ def _is_furniture(element: etree._Element) -> bool:
         # A typeset formula is hidden from screen readers, which are given its MathML.
         is_copy = element.tag in ("span", "mjx-math") and element.get("aria-hidden") == "true"
         is_aside = is_copy or element.get("role") in _ROLES or _is_named(element, _POPUP.search)
+        is_aside |= is_foreign(element.get("lang")) and _is_named(element, _ABSTRACT.fullmatch)
     return is_aside and not element.xpath(".//h1 | .//main | .//article")
 
 
@@ -160,8 +169,10 @@ def _prepare(element: etree._Element) -> None:
         if _OTHER_PAPERS.fullmatch(element_text(element)):
             _count_as_references(element)
     elif tag == "img":
+        # The Royal Society of Chemistry and older journals show some characters as pictures.
         alt = element.get("alt", "")
-        element.text = next((sign for name, sign in _DRAWN.items() if f"[{name}" in alt), None)
+        if character := " " if alt.startswith("[thin space") else named_character(alt):
+            element.tag, element.text = "span" if character.isalpha() else tag, character
     elif tag == "table" and element.xpath(_LAYS_OUT):
         for part in element.xpath(". | tr | */tr | tr/* | */tr/*"):
             part.tag = "div"
@@ -172,6 +183,19 @@ def _prepare(element: etree._Element) -> None:
             element.tag = "ref-list"
         elif _is_named(element, _ABSTRACT.fullmatch):
             element.tag = "abstract"
+
+
+def _spell_symbols(element: etree._Element, is_symbol: bool = False) -> None:
+    """Word saves a Greek letter as a Latin one in the Symbol font."""
+    stated = _FONT.search(element.get("style", ""))
+    if font := stated[1] if stated else element.get("face", "").partition(",")[0]:
+        is_symbol = is_symbol_font(font)
+    if is_symbol and element.text:
+        element.text = element.text.translate(_SYMBOLS)
+    for child in element:
+        _spell_symbols(child, is_symbol)
+        if is_symbol and child.tail:
+            child.tail = child.tail.translate(_SYMBOLS)
 
 
 def _count_as_references(heading: etree._Element) -> None:

@@ -6,32 +6,24 @@ It is read from its XML, since python-docx leaves out tracked insertions, symbol
 import re
 import zipfile
 import zlib
-from itertools import groupby
 from typing import IO
 
 from lxml import etree
 
 from chemid_spacy.article.model import REFERENCES
-from chemid_spacy.formats.draft import SUB, SUP, Draft, scripted, unsigned
+from chemid_spacy.formats.draft import Draft, unsigned
 from chemid_spacy.formats.records import InputError, Records, checked
 from chemid_spacy.formats.sections import opens_section
-from chemid_spacy.formats.streams import MAX_RECORD_BYTES, open_zip
-from chemid_spacy.formats.symbol_font import SYMBOLS, WORD_SHIFT
-from chemid_spacy.formats.xml.markup import tidied
+from chemid_spacy.formats.streams import bounded, open_zip
 from chemid_spacy.formats.xml.parsing import parse_xml
+from chemid_spacy.formats.xml.word_styles import Styles, attribute
+from chemid_spacy.formats.xml.word_text import paragraph_text
 
-_SIGNS = {"subscript": SUB, "superscript": SUP}
-_CHARACTERS = {"tab": " ", "br": " ", "cr": " ", "noBreakHyphen": "-"}
-_SYMBOLS = SYMBOLS | dict(
-    zip(b"\x2d\xa3\xae\xb0\xb1\xb3\xb4\xb7\xd7\x57", "−≤→°±≥×•·Ω", strict=True)
-)
-_SHIFTED = {code + WORD_SHIFT: _SYMBOLS.get(code, chr(code)) for code in range(0x20, 0x100)}
 _HEADING_STYLE = re.compile(r"heading ([1-9])")
 _CAPTION = re.compile(r"(?:(Fig(?:ure|\.)?|Scheme)|Table) S?\d+ ?(?:[.:|]|$)")
-_AFTER_WORD = re.compile(r"[a-z]{4}$")
 _MAX_TITLE = 300
-
-Styles = dict[str, etree._Element]
+# Ours: what a paragraph's deleted mark is renamed, so that it outlasts the other deletions.
+_JOINS = "joins-next"
 
 
 def read_word(file: IO[bytes], name: str) -> Records:
@@ -39,13 +31,11 @@ def read_word(file: IO[bytes], name: str) -> Records:
     main = [n for n in archive.namelist() if re.fullmatch(r"word/document\d*\.xml", n)]
     if not main:
         raise InputError("not a readable .docx file")
-    listed = _part(archive, "word/styles.xml").iter("style")
-    styles = {_attribute(style, "styleId"): style for style in listed}
+    styles = Styles(_part(archive, "word/styles.xml"))
     draft = Draft()
     for path in (main[0], "word/footnotes.xml", "word/endnotes.xml"):
         root = _part(archive, path)
-        # `Fallback` repeats a text box for older programs.
-        etree.strip_elements(root, "del", "moveFrom", "Fallback", "rPrChange", "pPrChange")
+        _accept_changes(root)
         _add_blocks(draft, root, styles, "")
         draft.outline.enter("", 0)
     yield checked(draft.article(name, name))
@@ -54,40 +44,62 @@ def read_word(file: IO[bytes], name: str) -> Records:
 def _part(archive: zipfile.ZipFile, path: str) -> etree._Element:
     if path not in archive.namelist():
         return etree.Element("absent")
-    if archive.getinfo(path).file_size > MAX_RECORD_BYTES:
-        raise InputError(f"over the limit of {MAX_RECORD_BYTES // 10**6} MB once unpacked")
     try:
-        return parse_xml(archive.read(path))
+        with archive.open(path) as member:
+            return parse_xml(bounded(member, "xml").read())
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, etree.XMLSyntaxError):
         raise InputError(f"not a readable .docx file: its {path} is damaged") from None
 
 
+def _accept_changes(root: etree._Element) -> None:
+    etree.strip_elements(root, "rPrChange", "pPrChange", "trPrChange", "tcPrChange")
+    for mark in root.xpath("//pPr/rPr/del | //pPr/rPr/moveFrom"):
+        mark.tag = _JOINS
+    for gone in root.xpath("//tr[trPr/del] | //tc[tcPr/cellDel]"):
+        gone.tag = "del"
+    # An equation's deleted brackets or fraction bar.
+    for gone in root.xpath("//d[dPr/ctrlPr/del] | //f[fPr/ctrlPr/del]/den"):
+        gone.tag = "e"
+    # `Fallback` repeats a text box for older programs, and `rt` is a pronunciation.
+    etree.strip_elements(root, "del", "moveFrom", "Fallback", "rt")
+    etree.strip_tags(root, "ins", "moveTo")
+
+
 def _add_blocks(draft: Draft, parent: etree._Element, styles: Styles, section: str) -> None:
+    joined: list[etree._Element] = []
     for element in parent:
-        if kind := {"tbl": "table", "tr": "row", "tc": "cell"}.get(element.tag):
+        if element.tag == "p":
+            joined.append(element)
+            if element.find(f"pPr/rPr/{_JOINS}") is None:
+                _add_joined(draft, joined, styles, section)
+        elif kind := {"tbl": "table", "tr": "row", "tc": "cell"}.get(element.tag):
+            _add_joined(draft, joined, styles, section)
             with draft.marking(kind):
                 _add_blocks(draft, element, styles, "TABLE")
-            if (span := _attribute(element.find("tcPr/gridSpan"))).isdecimal() and len(span) < 3:
+            if (span := attribute(element.find("tcPr/gridSpan"))).isdecimal() and len(span) < 3:
                 draft.add_empty_cells(int(span) - 1)
-        elif element.tag == "p":
-            boxes = list(element.iter("txbxContent"))
-            for box in boxes:
-                box.getparent().remove(box)
-            _add_paragraph(draft, element, styles, section)
-            for box in boxes:
-                _add_blocks(draft, box, styles, section)
-        else:
+        elif element.find(".//p") is not None:
+            _add_joined(draft, joined, styles, section)
             _add_blocks(draft, element, styles, section)
+    _add_joined(draft, joined, styles, section)
 
 
-def _add_paragraph(draft: Draft, paragraph: etree._Element, styles: Styles, section: str) -> None:
-    text = _text(paragraph, styles)
+def _add_joined(draft: Draft, joined: list[etree._Element], styles: Styles, section: str) -> None:
+    """Add these paragraphs as one, then their text boxes, and empty the list."""
+    boxes = [box for paragraph in joined for box in paragraph.iter("txbxContent")]
+    for box in boxes:
+        box.getparent().remove(box)
+    if joined:
+        _add_paragraph(draft, paragraph_text(joined, styles), styles.name(joined[-1]), section)
+    joined.clear()
+    for box in boxes:
+        _add_blocks(draft, box, styles, section)
+
+
+def _add_paragraph(draft: Draft, text: str, kind: str, section: str) -> None:
     if section or not (plain := unsigned(text)):
         draft.add(text, section)
         return
-    style = styles.get(_attribute(paragraph.find("pPr/pStyle")))
-    # A style's name is in English whatever the language of Word.
-    kind = "" if style is None else _attribute(style.find("name")).lower()
     level, is_heading = _HEADING_STYLE.fullmatch(kind), bool(opens_section(plain))
     if kind == "title" or not (draft.parts or is_heading or len(plain) > _MAX_TITLE):
         section = "TITLE"
@@ -101,42 +113,3 @@ def _add_paragraph(draft: Draft, paragraph: etree._Element, styles: Styles, sect
     elif "bibliography" in kind:
         section = REFERENCES
     draft.add(text, section or draft.outline.section)
-
-
-def _text(paragraph: etree._Element, styles: Styles) -> str:
-    """Word splits a script into runs at will, so neighbours of one kind are joined first."""
-    parts = [""]
-    for sign, runs in groupby(paragraph.iter("r"), lambda run: _sign(run, styles)):
-        text = "".join(map(_run_text, runs))
-        # A citation number stays apart from its word.
-        is_citation = sign == SUP and text[:1].isdigit() and _AFTER_WORD.search(parts[-1][-4:])
-        parts += [" " if is_citation else "", scripted(text, sign) if sign else text]
-    return tidied("".join(parts))
-
-
-def _sign(run: etree._Element, styles: Styles) -> str | None:
-    # In an equation, the run lies in a `<sub>` or `<sup>`.
-    if sign := {"sub": SUB, "sup": SUP}.get(run.getparent().tag):
-        return sign
-    own, style = run.find("rPr/vertAlign"), styles.get(_attribute(run.find("rPr/rStyle")))
-    inherited = None if style is None else style.find("rPr/vertAlign")
-    return _SIGNS.get(_attribute(inherited if own is None else own))
-
-
-def _run_text(run: etree._Element) -> str:
-    is_symbol = _attribute(run.find("rPr/rFonts"), "ascii") == "Symbol"
-    parts = ["/" if run.getparent().tag == "den" and run.getprevious() is None else ""]
-    for child in run:
-        if child.tag == "t":
-            parts.append((child.text or "").translate(_SYMBOLS if is_symbol else {}))
-        elif child.tag == "sym" and _attribute(child, "font") == "Symbol":
-            code = re.fullmatch(r"(?:F0|00)?([2-9A-F][\dA-F])", _attribute(child, "char").upper())
-            parts.append(chr(WORD_SHIFT + int(code[1], 16)) if code else " ")
-        else:
-            parts.append(_CHARACTERS.get(child.tag, ""))
-    return "".join(parts).translate(_SHIFTED)
-
-
-def _attribute(element: etree._Element | None, name: str = "val") -> str:
-    pairs = () if element is None else element.items()
-    return next((str(value) for key, value in pairs if key.endswith(f"}}{name}")), "")

@@ -191,3 +191,15 @@ def test_what_is_no_readable_export_is_named(load, name, content, cause):
 )
 def test_prose_that_starts_like_an_export_is_prose(load, text):
     assert [article.text for article in load("a.txt", text)[0]] == [text]
+
+
+def test_each_other_abstract_is_read_if_it_is_in_english(parts):
+    content = (
+        "PMID- 1\nTI  - [Not Available].\nTT  - Zink\nOAB - Uno\nOABL- spa\n"
+        "OAB - Two\nOAB - Drei\n      vier\nOABL- ger\nOAB - Five\nOABL- eng\n"
+    )
+    assert parts("a.nbib", content) == [
+        ("TITLE", "Zink"),
+        ("ABSTRACT", "Two"),
+        ("ABSTRACT", "Five"),
+    ]

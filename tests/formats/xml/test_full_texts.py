@@ -5,7 +5,7 @@ import zipfile
 
 import pytest
 
-from chemid_spacy.formats.xml import word
+from chemid_spacy.formats import streams
 
 PARTS = [
     ("TITLE", "Zinc"),
@@ -141,9 +141,9 @@ def test_what_follows_a_manuscripts_references_is_no_reference(parts):
 
 
 def test_a_word_file_is_held_to_the_limit_after_unpacking(load, monkeypatch):
-    monkeypatch.setattr(word, "MAX_RECORD_BYTES", 10**6)
+    monkeypatch.setattr(streams, "MAX_RECORD_BYTES", 10**6)
     assert load("a.docx", docx(paragraph("a" * 10**6)))[1] == [
-        "over the limit of 1 MB once unpacked"
+        "over the limit of 1 MB, so reading stopped"
     ]
 
 

@@ -1,9 +1,14 @@
+import gzip
+
 import pytest
+
+from chemid_spacy.formats import streams
 
 DOCTYPE = '<!DOCTYPE article SYSTEM "JATS.dtd">'
 MATH = '<m:math xmlns:m="http://www.w3.org/1998/Math/MathML">{}</m:math>'
 WATER = MATH.format("\n <m:msub><m:mi>H</m:mi> <m:mn>2</m:mn></m:msub>\n <m:mi>O</m:mi>")
 TEX = r"<tex-math>\small\begin{document}$$\alpha\mathrm{-Fe_{2}O_3}$$\end{document}</tex-math>"
+OVER_ARROW, REACTION = "<m:mo>→</m:mo><m:mi>Pt</m:mi>", "NO → Pt CO"
 ARTICLE = """<article><front><article-meta><article-id pub-id-type="pmc">9</article-id>
 <title-group><article-title>Zinc</article-title></title-group>
 <permissions><license><p>Free</p></license></permissions>
@@ -69,6 +74,19 @@ def test_jats_sections(parts):
         ("<alternatives><media/><tex-math>Zn</tex-math></alternatives>", "Zn"),
         ("&agr;-&Dgr;&khgr;&OHgr;&eeacgr;&b.beta;", "α-ΔχΩήβ"),
         ("<mml:math><mml:mi>Z</mml:mi> <mml:mi>n</mml:mi></mml:math>", "Zn"),
+        (MATH.format(f"<m:mi>NO</m:mi><m:mover>{OVER_ARROW}</m:mover><m:mi>CO</m:mi>"), REACTION),
+        (MATH.format(f"<m:mi>NO</m:mi><m:msup>{OVER_ARROW}</m:msup><m:mi>CO</m:mi>"), REACTION),
+        (r"<tex-math>NO\xrightarrow{Pt}CO</tex-math>", REACTION),
+        (r"<tex-math>NO\overset{Pt}{\to}CO</tex-math>", REACTION),
+        (r"<tex-math>NO\mathop\to\limits^{Pt}_{H_2}CO</tex-math>", "NO → Pt H2 CO"),
+        (r"<tex-math>NO\xrightleftharpoons[H_2]{Pt}CO</tex-math>", "NO ⇌ Pt H2 CO"),
+        (MATH.format("<m:mover><m:mi>O</m:mi><m:mo>˙</m:mo></m:mover><m:mi>H</m:mi>"), "O˙H"),
+        ('17<private-char name="beta"><inline-graphic/></private-char>-diol', "17β-diol"),
+        ('<private-char description="Greek capital delta"/>9', "Δ9"),
+        ('C<private-char name="dbnd" description="double bond, long"/>O', "C=O"),
+        ("<inline-graphic><alt-text>alpha</alt-text></inline-graphic>-Fe", "α-Fe"),
+        ("a<inline-graphic><alt-text>mouse</alt-text></inline-graphic>b", "a b"),
+        ("\uf061-pinene", "α-pinene"),
     ],
 )
 def test_inline_markup_neither_breaks_nor_glues_names(parts, markup, text):
@@ -174,3 +192,114 @@ def test_escaped_markup_in_pubmed_is_markup(parts):
     title = "H&lt;sub&gt;2&lt;/sub&gt;O at p&lt;0.05, n&gt;3"
     content = citation(1, f"<Article><ArticleTitle>{title}</ArticleTitle></Article>")
     assert parts("a.xml", content) == [("TITLE", "H2O at p<0.05, n>3")]
+
+
+def jats(meta, body="<p>Zinc</p>", more="", language="en"):
+    front = f"<front><article-meta>{meta}</article-meta></front>"
+    return f'<article xml:lang="{language}">{front}<body>{body}</body>{more}</article>'
+
+
+def test_a_label_is_read_unless_it_only_counts(parts):
+    labels = ("1.", "(iv)", "•", "b)", "Zinc", "O<sub>2</sub>")
+    items = "".join(f"<list-item><label>{label}</label></list-item>" for label in labels)
+    assert parts("a.xml", jats("", f"<list>{items}</list>")) == [("", "Zinc"), ("", "O2")]
+
+
+@pytest.mark.parametrize(
+    "date",
+    [
+        '<pub-date iso-8601-date="2021-03-01"/>',
+        "<pub-date><string-date>Spring 2021</string-date></pub-date>",
+        "<pub-history><event><pub-date><year>2021</year></pub-date></event></pub-history>",
+    ],
+)
+def test_the_year_of_jats(load, date):
+    assert load("a.xml", jats(date))[0][0].meta["year"] == 2021
+
+
+TITLES = (
+    "<title-group><article-title>Cobre</article-title><trans-title-group xml:lang='en'>"
+    "<trans-title>Copper</trans-title></trans-title-group></title-group>"
+)
+SPANISH = "<abstract xml:lang='es-MX'><p>Se dio</p></abstract>"
+ENGLISH = "<trans-abstract xml:lang='en'><p>Given</p></trans-abstract>"
+TRANSLATION = "<sub-article xml:lang='{}'><body><p>{}</p></body></sub-article>"
+
+
+@pytest.mark.parametrize(
+    ("content", "text", "warning"),
+    [
+        (jats(SPANISH, more=TRANSLATION.format("pt", "Zinco")), "Zinc", ""),
+        (jats(TITLES, "<p>Se</p>", TRANSLATION.format("en", "Tin"), "es"), "Copper Tin", ""),
+        (jats(SPANISH + ENGLISH, "<p>Se</p>", "", "es"), "Given", "its full text is in Spanish"),
+        (jats(SPANISH, "<p>Cobre</p>", "", "es"), "Se dio Cobre", "it is in Spanish"),
+        (
+            f"<article><item-info/><head>{SPANISH}<abstract>Tin</abstract></head><body/></article>",
+            "Tin",
+            "",
+        ),
+        ("<html><p>Tin</p><div class='abstract' lang='es'>Se dio</div></html>", "Tin", ""),
+    ],
+    ids=range(6),
+)
+def test_another_language_is_left_out_where_there_is_english(load, content, text, warning):
+    [article], _ = load("a.html" if "<html" in content else "a.xml", content)
+    assert article.text.split() == text.split()
+    assert [each.partition(",")[0] for each in article.warnings] == [warning] * bool(warning)
+
+
+@pytest.mark.parametrize(
+    ("markup", "text"),
+    [
+        ("{0}sodium{1}<?insert-start?>zinc<?insert-end?> oxide", "zinc oxide"),
+        ("zinc{0} or H<sub>2</sub></p><p>tin, <b>or{1} iron</b>", "zinc iron"),
+        ("{0}tin {1}zinc {0}oxide", "zinc oxide"),
+    ],
+)
+def test_a_reissued_patent_is_read_without_its_deletions(load, markup, text):
+    paragraph = markup.format('<?delete-start id="1"?>', '<?delete-end id="1"?>')
+    content = (
+        f"<set><us-patent-grant><abstract><p>{paragraph}</p></abstract></us-patent-grant></set>"
+    )
+    assert load("a.xml", content)[0][0].text.split() == text.split()
+
+
+def test_a_web_pages_symbols_deletions_and_bold_numbers(load, marked):
+    content = (
+        '<p><font face="Symbol">a<i>b</i></font>-<span style="font-family: Symbol">g</span>-'
+        '<img alt="[small delta]">-<del>tin </del>diol <strong>3a</strong> <b>2019</b></p>'
+    )
+    [article], _ = load("a.html", content)
+    assert (article.text, marked(article)) == ("αβ-γ-δ-diol 3a 2019", [("bold", "3a")])
+
+
+def test_an_untranslated_title_is_read_and_a_missing_abstract_is_not(parts):
+    titles = "<ArticleTitle>[Not Available].</ArticleTitle><VernacularTitle>Zink</VernacularTitle>"
+    other = "<AbstractText>Abstract available from the publisher.</AbstractText>"
+    content = citation(1, f"<Article>{titles}</Article><OtherAbstract>{other}</OtherAbstract>")
+    assert parts("a.xml", content) == [("TITLE", "Zink")]
+
+
+@pytest.mark.parametrize(
+    ("name", "start", "piece", "called"),
+    [
+        ("a.xml.gz", "<article>", "<a/>", "tags and attributes"),
+        ("a.xml.gz", "<us-patent-grant>", "<?a?>", "tags and attributes"),
+        ("a.html.gz", "<html>", "<p>", "tags and attributes"),
+        ("a.jsonl.gz", "[", "[],", "lists and objects"),
+        ("a.ris.gz", "TY  - JOUR\n", "\n", "lines"),
+    ],
+)
+def test_a_record_of_countless_empty_pieces_is_refused_before_it_fills_the_memory(
+    load, monkeypatch, name, start, piece, called
+):
+    monkeypatch.setattr(streams, "MAX_RECORD_BYTES", 10**6)
+    content = gzip.compress((start + piece * 150_000).encode())
+    assert load(name, content) == ([], [f"over the limit of 30,000 {called}, so reading stopped"])
+
+
+def test_the_limit_on_pieces_is_for_each_record(load, monkeypatch):
+    monkeypatch.setattr(streams, "MAX_RECORD_BYTES", 10**6)
+    record = citation(1, "<AuthorList>" + "<Author></Author>" * 10_000 + "</AuthorList>")
+    articles, errors = load("a.xml", f"<PubmedArticleSet>{record * 5}</PubmedArticleSet>")
+    assert (len(articles), errors) == (5, [])
