@@ -25,7 +25,7 @@ _REGION = re.compile(r"[-_].*")
 
 def language_name(stated: str) -> str:
     """`eng`, `en-GB` and `ENGLISH` are all "English". An unknown one stays as it is."""
-    return _NAMES.get(_REGION.sub("", stated.strip().casefold()), stated)
+    return _NAMES.get(_REGION.sub("", stated.strip(" .\n").casefold()), stated)
 
 
 def is_foreign(stated: str | None) -> bool:

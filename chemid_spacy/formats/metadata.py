@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Mapping
-from datetime import date
+from datetime import date, timedelta
 from typing import Any
 from unicodedata import normalize
 from urllib.parse import unquote
@@ -21,6 +21,8 @@ _SHORT_YEAR = re.compile(
     r"(\d\d)(?: \d\d?:[\d: apm]+)?",
     re.I,
 )
+# A date that has lost its format, from 1954 to 2036.
+_DAY_NUMBER, _EXCEL_DAY_ZERO = re.compile(r"[2-4]\d{4}(?:\.\d+)?"), date(1899, 12, 30)
 _DAY = re.compile(r"(\d{4})[-/]?(\d\d)[-/]?(\d\d)(?!\d)")
 _PMCID = re.compile(r"(?:\bPMC|^(?=\d+(?:\.0)?$))(\d+)", re.I)
 _PMID = re.compile(
@@ -81,6 +83,8 @@ def storable(value: Any, depth: int = 0) -> Any:
 def _year(text: str) -> int | None:
     if full := _YEAR.search(text):
         return int(full[1])
+    if _DAY_NUMBER.fullmatch(text):
+        return (_EXCEL_DAY_ZERO + timedelta(int(text[:5]))).year
     if not (short := _SHORT_YEAR.fullmatch(text)):
         return None
     # A paper may be dated to next year's issue, but no later.

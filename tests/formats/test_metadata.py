@@ -114,7 +114,7 @@ def test_a_patents_number(load, name, content):
 @pytest.mark.parametrize(
     ("date", "year"),
     [("3/4/20", 2020), ("31.12.98", 1998), ("4-Mar-20", 2020), ("Mar-65", 1965)]
-    + [("3/4/20 0:00", 2020), ("20-03-04", None), ("4-Mar", None), ("43894", None)],
+    + [("3/4/20 0:00", 2020), ("20-03-04", None), ("4-Mar", None), ("43894", 2020)],
 )
 def test_the_year_of_a_date_as_spreadsheets_show_it(load, date, year):
     first, second = load("a.csv", f"text,Date\nZinc,{date}\nTin,{date}\n")[0]

@@ -1,6 +1,7 @@
 """Read an article from each row of a text table or a workbook."""
 
 import io
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -128,6 +129,9 @@ def _articles(
             if _sums_up(row, columns):
                 yield f"{where} sums up the table, and is left out"
                 continue
+            if _is_remark(row, columns):
+                yield f"{where} is a remark with no text, and is left out"
+                continue
             lacking = (name for name, cell in row.items() if isinstance(cell, Unstored))
             causes = {n: f"{where}: {spoilt(row[n], n)}" for n in lacking if n not in columns}
             yield from earlier.new(causes)
@@ -161,6 +165,15 @@ def _sums_up(row: dict[str, Any], columns: list[str]) -> bool:
     first = next((name for name, cell in row.items() if filled([cell])), "")
     is_text = len(columns) == 1 and columns[0] != first and is_total([row[columns[0]]])
     return is_total(cells) and not is_text
+
+
+def _is_remark(row: dict[str, Any], columns: list[str]) -> bool:
+    """Such as "Exported on 3 May" or a rule of dashes, where an id should be."""
+    cells = {name: str(cell).strip() for name, cell in row.items() if filled([cell])}
+    is_rule = all(re.fullmatch(r"[\W_]+", cell) for cell in cells.values())
+    if len(cells) == 1 and cells.keys().isdisjoint(columns):
+        return is_rule or all(len(cell.split()) > 2 for cell in cells.values())
+    return is_rule and len(cells) > 1
 
 
 def _article(

@@ -28,6 +28,7 @@ from chemid_spacy.formats.tables.roles import (
     roles_of,
     text_columns,
 )
+from chemid_spacy.formats.tables.spoilt_cells import ERRORS
 
 _FACTS = ("year", "journal", "doi", "pmid", *IDENTITY_KEYS)
 _NESTED_TEXT = "sections paragraphs content contents chapters abstractinvertedindex".split()
@@ -128,7 +129,9 @@ def _values(row: Row, *roles: str) -> list[Any]:
 
 
 def _is_filled(cell: object) -> bool:
-    return not isinstance(cell, str) or bool(cell.strip() and not is_placeholder(cell))
+    return not isinstance(cell, str) or bool(
+        cell.strip() and not is_placeholder(cell) and cell not in ERRORS
+    )
 
 
 def _texts(row: Row, role: str) -> list[str]:

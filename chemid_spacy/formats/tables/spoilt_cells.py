@@ -3,7 +3,7 @@
 import re
 from datetime import date
 
-_ERRORS = {"#NAME?", "#REF!", "#VALUE!", "#DIV/0!", "#NULL!", "#NUM!", "#SPILL!", "#CALC!"}
+ERRORS = {"#NAME?", "#REF!", "#VALUE!", "#DIV/0!", "#NULL!", "#NUM!", "#SPILL!", "#CALC!"}
 _DATE = re.compile(r"(\d\d?)([/.])(\d\d?)\2(\d{4})|(\d{4})-(\d\d)-(\d\d)(?:[ T]00:00:00)?")
 
 
@@ -18,7 +18,7 @@ def spoilt(cell: object, column: str) -> str | None:
     if isinstance(cell, Unstored):
         remedy = "open the workbook in Excel or LibreOffice and save it again"
         return f"the formula under {column!r} has no stored value; {remedy}"
-    if isinstance(cell, str) and cell in _ERRORS:
+    if isinstance(cell, str) and cell in ERRORS:
         return f"a spreadsheet has put its error {cell} under {column!r}; format the column as text"
     return None
 

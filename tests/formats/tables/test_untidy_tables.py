@@ -66,8 +66,9 @@ def saved(tmp_path):
         [[*HEADER, "text"], FIRST, [2, "Tin", "It did not.", "N/A"]],
         [["Abstract"], ["Searched in May"], [], HEADER, FIRST, [2, "Tin", "It did not."]],
         [HEADER, FIRST, ["", "Subtotal", 1], [2, "Tin", "It did not."], ["Total: 2 records"]],
+        [HEADER, ["-"] * 3, FIRST, [2, "Tin", "It did not."], ["Exported on 3 May"]],
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_every_title_and_abstract_is_read_once(load, name, rows):
     articles, errors = load(name, SAVED[name](rows))
@@ -133,7 +134,13 @@ def test_a_stored_value_is_read_but_not_the_zero_that_stands_for_none(load):
 def test_a_cas_number_is_restored_from_a_date(saved, caplog, name):
     dates = [datetime(1975, 9, 2), datetime(7440, 9, 7), "9/7/7440", "08.05.1975", "1975-09-04"]
     rows = list(read_rows(saved(name, SAVED[name]([["cas"], *([day] for day in dates)])), "cas"))
-    assert [cell for [cell] in rows[1:]] == ["75-09-2", "7440-09-7", "7440-09-7", "75-05-8", dates[4]]
+    assert [cell for [cell] in rows[1:]] == [
+        "75-09-2",
+        "7440-09-7",
+        "7440-09-7",
+        "75-05-8",
+        dates[4],
+    ]
     assert "6: a spreadsheet has made the date 1975-09-04 of a name" in caplog.text
 
 
