@@ -5,6 +5,7 @@ import re
 import sys
 from collections.abc import Iterable
 from enum import StrEnum
+from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -15,6 +16,7 @@ from chemid_spacy.cli.loading import DEFAULT_MODEL, Model, load_pipeline
 from chemid_spacy.cli.messages import SOME_SKIPPED, Skipped, counted, say, user_errors
 from chemid_spacy.cli.options import (
     Output,
+    Substructure,
     Under,
     With,
     check_actions,
@@ -28,9 +30,11 @@ from chemid_spacy.formats.destinations import (
     open_text_output,
     write_sheet,
 )
-from chemid_spacy.formats.folders import logger
+from chemid_spacy.formats.folders import logger, walk
 from chemid_spacy.formats.records import InputError
 from chemid_spacy.formats.streams import STANDARD_STREAM, extension
+from chemid_spacy.structures.extra import require_structures
+from chemid_spacy.structures.sdf import write_sdf
 from chemid_spacy.summary.choices import PLURALS, Grouping, Selection
 from chemid_spacy.summary.facts import Facts, find_linker
 from chemid_spacy.summary.reading import read_results
@@ -48,6 +52,7 @@ class SummaryFormat(StrEnum):
     CSV = "csv"
     XLSX = "xlsx"
     HTML = "html"
+    SDF = "sdf"
 
 
 def summarize(
@@ -65,14 +70,24 @@ def summarize(
         typer.Option(help="The output format. Default: by OUT's extension, or tsv."),
     ] = None,
     by: Annotated[
-        Grouping,
-        typer.Option(help="A row is a chemical, a drug class, or two chemicals in one sentence."),
-    ] = Grouping.CHEMICAL,
+        Grouping | None,
+        typer.Option(
+            help="What a row is. A pair is two chemicals in a sentence. Default: chemical."
+        ),
+    ] = None,
     per: Annotated[
         str | None,
         typer.Option(metavar="COLUMN", help="Split each row by year, journal or a kept column."),
     ] = None,
+    where: Annotated[
+        list[str] | None,
+        typer.Option(metavar="COLUMN=VALUE", help="Count only papers that have it. Repeatable."),
+    ] = None,
+    drugs: Annotated[
+        bool, typer.Option("--drugs", help="Count only medicines: no metabolites or reagents.")
+    ] = False,
     under: Under = None,
+    substructure: Substructure = None,
     section: Annotated[
         list[str] | None,
         typer.Option(metavar="NAMES", help="Count only these sections, such as title,abstract."),
@@ -91,41 +106,53 @@ def summarize(
     ] = False,
     model: Model = DEFAULT_MODEL,
 ) -> None:
-    """Count the chemicals, drug classes or pairs over all the articles that were tagged."""
+    """Count the chemicals, drug classes, pairs or compounds over all the tagged articles."""
     skipped = Skipped()
     with user_errors(output):
         if not results and sys.stdin.isatty():
             raise InputError("name the results of chemid tag, or pipe them in")
         format = chosen_format(output, to, SummaryFormat)
-        keys, selection = fact_keys(with_), Selection(listed(section), _phrases(near or ()))
+        is_sdf = format == OutputFormat.SDF
+        by = by or (Grouping.COMPOUND if is_sdf else Grouping.CHEMICAL)
+        if is_sdf and by != Grouping.COMPOUND:
+            raise InputError(f"an SD file holds compounds, so it cannot be --by {by}")
+        if by == Grouping.COMPOUND:
+            require_structures("SDF" if is_sdf else "--by compound")
+        keys, conditions = fact_keys(with_), tuple(map(_condition, where or ()))
+        selection = Selection(listed(section), _phrases(near or ()), conditions, drugs)
         paths = [path for each in results or [STANDARD_STREAM] for path in _files(each, skipped)]
         check_output(output, format, paths)
         is_page = format == OutputFormat.HTML
         groupings = [*dict.fromkeys([Grouping.CHEMICAL, Grouping.CLASS, by])] if is_page else [by]
-        linker = None
-        if keys or under or Grouping.CLASS in groupings:
-            nlp = load_pipeline(model, None, None, None)
-            linker = find_linker(nlp, model, "classes, --with or --under")
-        facts = Facts(linker, keys, under or ())
+        linker = find_linker(load_pipeline(model, None, None, None), model, "summarize")
+        facts = Facts(linker, keys, under or (), substructure or ())
         if not check_actions(facts, model, Grouping.CLASS in groupings):
             groupings = [each for each in groupings if each != Grouping.CLASS or each == by]
 
         from chemid_spacy.summary.corpus import open_corpus
+        from chemid_spacy.summary.drugs import Drugs
         from chemid_spacy.summary.page import write_page
         from chemid_spacy.summary.tables import summary_sheet
 
         split = per or ("year" if is_page else None)
-        with open_corpus(groupings, facts, selection, split, not no_merge) as corpus:
-            records = (record for path in paths for record in read_results(path, skipped))
-            for record in tqdm(records, unit="article", disable=None, leave=False):
-                corpus.add(record)
-            if skipped.count and not corpus.articles:
+        if drugs and not Drugs(linker).are_known:
+            raise InputError(f"--drugs: the lexicon of {model} does not say what is a medicine")
+        complete = facts.with_structures if by == Grouping.COMPOUND or substructure else None
+        read = (record for path in paths for record in read_results(path, skipped, complete))
+        records = tqdm(read, unit="article", disable=None, leave=False)
+        with open_corpus(
+            records, groupings, facts, selection, split, not no_merge, is_page
+        ) as corpus:
+            if not corpus.papers.records:
                 raise InputError("no article could be read, so nothing was written")
-            corpus.finish()
             _check_choices(corpus, per)
             if is_page:
                 with open_text_output(output) as file:
                     write_page(corpus, file, top)
+            elif is_sdf:
+                _, header, rows = summary_sheet(corpus, by, top)
+                with open_text_output(output) as file:
+                    write_sdf(header, rows, file, header.index("name"), header.index("smiles"))
             else:
                 write_sheet(summary_sheet(corpus, by, top), output, format)
             say(_totals(corpus, by) + ("" if output == STANDARD_STREAM else f" Wrote {output}."))
@@ -137,8 +164,13 @@ def summarize(
 def _totals(corpus: "Corpus", by: Grouping) -> str:
     rows, merged = corpus.rows_in(by), counted(corpus.papers.merged, "duplicate")
     unlinked = corpus.unlinked_chemicals() if by == Grouping.CHEMICAL else 0
+    papers = corpus.papers
+    others = papers.records - papers.merged - papers.deleted - corpus.articles
     return (
-        f"{counted(corpus.articles, 'article')}, {merged} merged: "
+        f"{counted(corpus.articles, 'article')}, {merged} merged"
+        + f", {papers.deleted:,} deleted by PubMed" * bool(papers.deleted)
+        + f", {others:,} left out by --where" * bool(others)
+        + ": "
         f"{rows:,} {by if rows == 1 else PLURALS[by]}"
         + (f", {unlinked:,} of them unlinked." if unlinked else ".")
     )
@@ -151,26 +183,49 @@ def _phrases(values: Iterable[str]) -> tuple[str, ...]:
     return phrases
 
 
+def _condition(text: str) -> tuple[str, str]:
+    column, equals, value = text.partition("=")
+    if not (equals and column.strip()):
+        raise InputError(f'--where {text}: write COLUMN=VALUE, as in "publication_type=Review"')
+    return column.strip(), value.strip()
+
+
 def _files(path: Path, skipped: Skipped) -> list[Path]:
+    """The results in a folder and in those below it. Of a folder of shards, the finished ones."""
     if path == STANDARD_STREAM or not os.path.isdir(path):
         return [path]
     from chemid_spacy.batch.shards import finished_shards
 
     if (shards := finished_shards(path, skipped)) is not None:
         return shards
-    files = (file for file in path.iterdir() if not file.name.startswith("."))
-    if not (known := sorted(file for file in files if extension(file) in _RESULT_FILES)):
+    # Later records revise earlier ones, so the order is that of the names, as in `chemid tag`.
+    found: dict[Path, list[Path]] = {}
+    for folder, files in groupby(walk(path, skipped), lambda file: file.parent):
+        if (shards := finished_shards(folder, skipped)) is not None:
+            found[folder] = shards
+        else:
+            found |= {file: [file] for file in files if extension(file) in _RESULT_FILES}
+    if not found:
         skipped(InputError(f"{path}: no JSONL or Parquet file in this folder"))
-    return known
+    return [file for name in sorted(found) for file in found[name]]
+
+
+def _not_kept(option: str, column: str) -> InputError:
+    return InputError(
+        f"{option} {column}: no article in the results has that; "
+        f'if the input has it, tag again with --keep "{column}"'
+    )
 
 
 def _check_choices(corpus: "Corpus", per: str | None) -> None:
     if per and corpus.articles and not corpus.has_per():
-        raise InputError(
-            f"--per {per}: no article in the results has that; "
-            f'if the input has it, tag again with --keep "{per}"'
-        )
+        raise _not_kept("--per", per)
+    for column, value in corpus.conditions.unmet:
+        if not (examples := corpus.conditions.examples[column]):
+            raise _not_kept("--where", column)
+        known = "; ".join(map(str, examples))
+        logger.warning("--where %s=%s: no article has that; some have %s", column, value, known)
     for name in corpus.selection.sections:
-        if not Selection((name,)).section_types & corpus.sections:
-            present = ", ".join(sorted(corpus.sections - {""})) or "no named section"
+        if not Selection((name,)).section_types & corpus.finder.sections:
+            present = ", ".join(sorted(corpus.finder.sections - {""})) or "no named section"
             logger.warning("--section %s: no mention is there; they are in %s", name, present)

@@ -14,17 +14,23 @@ class Grouping(StrEnum):
     CHEMICAL = "chemical"
     CLASS = "class"
     PAIR = "pair"
+    COMPOUND = "compound"
 
 
-PLURALS = {Grouping.CHEMICAL: "chemicals", Grouping.CLASS: "classes", Grouping.PAIR: "pairs"}
+PLURALS = {grouping: f"{grouping}s" for grouping in Grouping} | {Grouping.CLASS: "classes"}
 
 
 @dataclass(frozen=True)
 class Selection:
-    """The mentions that count: those in one of the sections, and near one of the phrases."""
+    """The mentions that count: those in one of the sections, and near one of the phrases.
+
+    `where` are columns with a value that the paper must have. `drugs` keeps only medicines.
+    """
 
     sections: tuple[str, ...] = ()
     near: tuple[str, ...] = ()
+    where: tuple[tuple[str, str], ...] = ()
+    drugs: bool = False
 
     @cached_property
     def section_types(self) -> set[str]:

@@ -1,66 +1,56 @@
-"""Count over a corpus. The counts live in a temporary database, so memory does not grow."""
+"""Count over a corpus. The records and counts live in a temporary file, so memory does not grow."""
 
-import json
-import re
 import sqlite3
-from collections.abc import Collection, Iterator, Mapping
-from contextlib import closing, contextmanager
+from collections import Counter, deque
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import AbstractContextManager, closing, contextmanager
+from copy import copy
+from itertools import groupby, islice
+from operator import itemgetter
+from tempfile import TemporaryFile
 from typing import Any, NamedTuple
 
-from chemid_spacy.article.identifiers import NIL
 from chemid_spacy.article.model import CHEMICAL
-from chemid_spacy.formats.records import InputError
-from chemid_spacy.formats.results import RECORD_KEYS, as_cell, value_of
-from chemid_spacy.summary import papers
+from chemid_spacy.formats.metadata import IDENTITY_KEYS, storable
+from chemid_spacy.formats.results import CITATION_KEYS, as_cell, value_of
 from chemid_spacy.summary.choices import Grouping, Selection
+from chemid_spacy.summary.columns import Conditions, Value, stored_name, values_in
+from chemid_spacy.summary.drugs import Drugs
 from chemid_spacy.summary.facts import Facts
-from chemid_spacy.summary.hits import (
-    UNLINKED,
-    chemical_hits,
-    class_hits,
-    pair_hits,
-    unlinked_key,
-)
+from chemid_spacy.summary.finding import Finder
+from chemid_spacy.summary.papers import Papers, no_room
+from chemid_spacy.summary.records import Record
+from chemid_spacy.summary.rows import UNLINKED, Rows, view_of
+from chemid_spacy.summary.sentences import sentence_at
+from chemid_spacy.summary.tally import BOTH, FIRST_PLACES, SPLIT, TOTAL, Cell, Member, Place, Tally
 
 _SCHEMA = """
+PRAGMA page_size = 16384;
 PRAGMA journal_mode = OFF;
 PRAGMA temp_store = FILE;
 PRAGMA cache_size = -16000;
-CREATE TABLE sentences (number INTEGER PRIMARY KEY, text TEXT);
-CREATE TABLE unlinked (key TEXT PRIMARY KEY, name TEXT) WITHOUT ROWID;
-CREATE TABLE found (
-    grouping TEXT, key TEXT, form TEXT, label TEXT, paper INTEGER, sentence INTEGER,
-    marks TEXT, awkward INTEGER
-);
-"""
-# The join leaves out what was found in a paper's other records.
-_GATHER = """
-CREATE TABLE hits AS
-    SELECT found.*, per FROM found JOIN papers ON number = paper ORDER BY grouping, key, per;
-CREATE INDEX hits_by_row ON hits (grouping, key, per);
-"""
-# Of two spellings, the greater has the small letters.
-_NAME_UNLINKED = """
-INSERT INTO unlinked VALUES (?, ?) ON CONFLICT (key) DO UPDATE SET name = MAX(name, excluded.name)
-"""
-_COUNTS = """
-    key, per, COUNT(DISTINCT paper) AS articles, COUNT(*) AS uses,
-    MIN((awkward << 48) + sentence), paper FROM hits
+CREATE TABLE splits (per, articles INTEGER);
 """
 # The length of a sentence that makes a good example.
 _READABLE = range(40, 300)
-_WHOLE_NUMBER = re.compile(r"(0|-?[1-9]\d{0,14})(?:\.0)?")
+_SPLITS_IN_MEMORY = 10_000
+_UNKNOWN: tuple[object, ...] = (None, "", [])
+_REMEMBERED = frozenset((*CITATION_KEYS, *IDENTITY_KEYS))
 
 
 class Count(NamedTuple):
-    """Of one row, or of its articles with one value of --per."""
+    """Of one row, or of its articles with one value of --per.
+
+    `inexact` are the mentions that are not exact, or None where that is not known of all.
+    `members` are in the order of their first places.
+    """
 
     key: str
-    per: Any
     articles: int
     uses: int
-    sentence: int
-    paper: int
+    inexact: int | None
+    per: Value | None
+    members: list[Member]
 
 
 class Quote(NamedTuple):
@@ -71,175 +61,241 @@ class Quote(NamedTuple):
 
 
 class Corpus:
-    """`add` every record, then `finish`, then ask."""
+    """`count` the records once, then ask. `switches` are the settings of --drugs to count for."""
 
     def __init__(
         self,
         db: sqlite3.Connection,
+        papers: Papers,
         groupings: Collection[Grouping],
         facts: Facts,
         selection: Selection,
         per: str | None,
-        merges: bool,
+        switches: Collection[bool],
     ) -> None:
         self.db, self.groupings, self.facts, self.selection = db, groupings, facts, selection
-        self.per, self.papers = per, papers.Papers(db, merges)
-        self.sections: set[str] = set()
-        self.typed = False
-        self._names: dict[str, str] = {}
-        self._sentences = 0
-        db.executescript(_SCHEMA + papers.SCHEMA)
+        self.per, self.papers, self.drugs = per, papers, Drugs(facts.linker)
+        self.conditions, self.articles = Conditions(selection.where), 0
+        self.rows = Rows(facts, self.drugs, groupings, switches)
+        self.finder = Finder(self.rows, groupings, selection)
+        self._tally = Tally(db, self.rows.shares_of)
+        self._views = self._views_of(selection.drugs)
 
     @property
-    def articles(self) -> int:
-        return self.papers.records - self.papers.merged
+    def knows_drugs(self) -> bool:
+        return self.drugs.are_known
 
-    def add(self, record: Mapping[str, Any], about: Mapping[str, Any] | None = None) -> int:
-        """Returns the record's number. `about` is what to remember of its article."""
-        paper = self.papers.add(record, about or papers.citation_of(record), self._per(record))
-        for mention in record["mentions"]:
-            self._note(mention, record["text"])
-        chemicals = chemical_hits(record, self.selection, self.facts)
-        hits = [
-            *(chemicals if Grouping.CHEMICAL in self.groupings else ()),
-            *(class_hits(chemicals, self.facts) if Grouping.CLASS in self.groupings else ()),
-            *(pair_hits(chemicals) if Grouping.PAIR in self.groupings else ()),
-        ]
-        stretches = dict.fromkeys(hit.sentence for hit in hits)
-        numbers = {each: number for number, each in enumerate(stretches, self._sentences)}
-        self._sentences += len(numbers)
-        sentences = (
-            (number, record["text"][start:end]) for (start, end), number in numbers.items()
-        )
-        self.db.executemany("INSERT INTO sentences VALUES (?, ?)", sentences)
-        rows = []
-        for grouping, key, form, label, (start, end), marks in hits:
-            offsets = " ".join(f"{a - start} {b - start}" for a, b in marks)
-            place = paper, numbers[start, end], offsets, end - start not in _READABLE
-            rows.append((grouping.value, key, form, None if label == CHEMICAL else label, *place))
-        self.db.executemany("INSERT INTO found VALUES (?, ?, ?, ?, ?, ?, ?, ?)", rows)
-        return paper
+    @property
+    def typed(self) -> bool:
+        """Whether there are other types of mention than chemicals."""
+        return bool(self.rows.types - {CHEMICAL})
 
-    def finish(self) -> None:
-        self.db.executescript(_GATHER)
+    def only_drugs(self, only: bool = True) -> "Corpus":
+        other = copy(self)
+        other._views = self._views_of(only)
+        return other
+
+    def with_all(self) -> "Corpus":
+        return self.only_drugs(False)
+
+    def count(self, records: Iterable[Record], columns: Iterable[str] = ()) -> None:
+        """Of the records' metadata it remembers the citation and these columns."""
+        asked = (*columns, *filter(None, [self.per]), *self.conditions.wanted)
+        others = {*map(stored_name, asked)} - _REMEMBERED
+        self.papers.read(_trimmed(record, others) for record in records)
+        splits: Counter[Value | None] = Counter()
+        for paper, parts in self.papers:
+            if self.conditions.wanted:
+                parts = {
+                    n: part for n, part in parts.items() if self.conditions.hold_for(part.meta)
+                }
+            splits.update(self._add(paper, parts))
+            self.articles += bool(parts)
+            if len(splits) > _SPLITS_IN_MEMORY:
+                self._store(splits)
+        self._store(splits)
+        self._tally.finish()
 
     def ranked(self, grouping: Grouping, top: int | None = None) -> Iterator[Count]:
-        order = "ORDER BY articles DESC, uses DESC, key LIKE '?%', key"
-        query = f"SELECT {_COUNTS} WHERE grouping = ? GROUP BY key {order} LIMIT ?"
-        return map(Count._make, self.db.execute(query, (grouping.value, top or -1)))
+        keys = self._tally.ranked(self._views[grouping], top)
+        return (self._total(grouping, key) for key in keys)
 
     def split(self, grouping: Grouping, key: str) -> Iterator[Count]:
         """A row's count for each value of --per in order, and last for the articles with none."""
-        query = f"SELECT {_COUNTS} WHERE grouping = ? AND key = ? GROUP BY per"
-        rows = self.db.execute(f"{query} ORDER BY per IS NULL, per", (grouping.value, key))
-        return map(Count._make, rows)
+        cells: dict[Value | None, list[Cell]] = {}
+        for cell in self._tally.cells(self._views[grouping], key):
+            if cell.scope & SPLIT:
+                cells.setdefault(cell.per, []).append(cell)
+        for per in sorted(cells, key=lambda per: (per is None, isinstance(per, str), per or 0)):
+            yield _summed(key, per, cells[per])
 
     def rows_in(self, grouping: Grouping) -> int:
-        query = "SELECT COUNT(DISTINCT key) FROM hits WHERE grouping = ?"
-        return self.db.execute(query, [grouping.value]).fetchone()[0]
+        return self._tally.keys(self._views[grouping])
 
     def unlinked_chemicals(self) -> int:
-        query = "SELECT COUNT(DISTINCT key) FROM hits WHERE grouping = ? AND key LIKE ?"
-        return self.db.execute(query, (Grouping.CHEMICAL.value, f"{UNLINKED}%")).fetchone()[0]
+        return self._tally.keys(self._views[Grouping.CHEMICAL], UNLINKED)
 
     def values_of_per(self, limit: int) -> dict[Any, int]:
         """The commonest values, each with its number of articles."""
-        query = "SELECT per, COUNT(*) FROM papers GROUP BY per ORDER BY 2 DESC, per DESC LIMIT ?"
-        return dict(self.db.execute(query, [limit]))
+        query = "SELECT per, SUM(articles) FROM splits GROUP BY per ORDER BY 2 DESC, per DESC"
+        return dict(self.db.execute(f"{query} LIMIT ?", [limit]))
 
     def has_per(self) -> bool:
-        return bool(self.db.execute("SELECT 1 FROM papers WHERE per IS NOT NULL").fetchone())
-
-    def forms(self, grouping: Grouping, count: Count, split: bool) -> tuple[list[str], str]:
-        """The spellings behind a count, commonest first, and the type of its mentions."""
-        rows = self.db.execute(
-            "SELECT form, MAX(label) FROM hits WHERE grouping = ? AND key = ? "
-            f"{'AND per IS ?' * split} GROUP BY form ORDER BY COUNT(*) DESC, MIN(sentence), form",
-            (grouping.value, count.key, *[count.per] * split),
-        ).fetchall()
-        return [form for form, _ in rows], next((label for _, label in rows if label), CHEMICAL)
-
-    def example(self, count: Count) -> tuple[str, str]:
-        """A sentence, and its article's id."""
-        query = (
-            "SELECT text, id FROM sentences AS s, papers AS p WHERE s.number = ? AND p.number = ?"
-        )
-        text, article = self.db.execute(query, (count.sentence % 2**48, count.paper)).fetchone()
-        return " ".join(text.split()), article
-
-    def quotes(self, grouping: Grouping, count: Count, limit: int) -> tuple[list[Quote], int]:
-        """Up to `limit` sentences behind a split count, from as many articles as can be.
-
-        Also returns how many there are.
-        """
-        rows = self.db.execute(
-            """
-            SELECT text, marks, id, about, total FROM (
-                SELECT sentence, paper, GROUP_CONCAT(marks, ' ') AS marks,
-                    COUNT(*) OVER () AS total,
-                    ROW_NUMBER() OVER (PARTITION BY paper ORDER BY sentence) AS place
-                FROM hits WHERE grouping = ? AND key = ? AND per IS ?
-                GROUP BY sentence ORDER BY place, sentence LIMIT ?
-            ) JOIN sentences AS s ON s.number = sentence JOIN papers AS p ON p.number = paper
-            ORDER BY sentence
-            """,
-            (grouping.value, count.key, count.per, limit),
-        ).fetchall()
-        quotes = []
-        for text, marks, article, about, _ in rows:
-            offsets = [*map(int, marks.split())]
-            spans = sorted(set(zip(offsets[::2], offsets[1::2], strict=True)))
-            quotes.append(Quote(text, spans, article, json.loads(about)))
-        return quotes, rows[0][-1]
+        return bool(self.db.execute("SELECT 1 FROM splits WHERE per IS NOT NULL").fetchone())
 
     def named(self, grouping: Grouping, key: str) -> list[tuple[str | None, str]]:
-        """The id and the name of a row's chemical or class, or of both in a pair."""
+        """The id and the name of a row's chemical, class or compound, or of both in a pair."""
+        if grouping == Grouping.COMPOUND:
+            return [(key, next(iter(self.forms(grouping, self._total(grouping, key))[0]), key))]
+        cells = self._tally.cells(self._views[grouping], key)
+        # Of two spellings, the greater has the small letters.
+        name = max(member.name for cell in cells for member in cell.members)
+        sides = [(key, name)]
+        if grouping == Grouping.PAIR:
+            sides = [*zip(key.split("\t", 1), name.split("\t"), strict=True)]
+        return [(None if key.startswith(UNLINKED) else key, name) for key, name in sides]
+
+    def forms(self, grouping: Grouping, count: Count) -> tuple[list[str], str]:
+        """The spellings behind a count, commonest first, and the type of its mentions."""
+        uses: dict[str, int] = {}
+        label = CHEMICAL
+        for member in count.members:
+            for form in member.forms:
+                uses[form] = uses.get(form, 0) + member.uses
+            if grouping == Grouping.CHEMICAL and member.details != CHEMICAL:
+                label = member.details
+        return sorted(uses, key=uses.__getitem__, reverse=True), label
+
+    def details(self, grouping: Grouping, count: Count) -> dict[str, Any]:
+        """A chemical's note, a class's sources, or what is known of a compound."""
+        if grouping == Grouping.CHEMICAL:
+            return {"note": None if count.key.startswith(UNLINKED) else self.drugs.note(count.key)}
+        all_details = [member.details for member in count.members]
         if grouping == Grouping.CLASS:
-            return [(key, self.facts.name(key))]
-        return [*map(self._named, key.split("\t", 1) if grouping == Grouping.PAIR else [key])]
+            sources = {source for each in all_details for source in each if source}
+            return {"source": as_cell(sorted(sources)) or None}
+        if grouping == Grouping.PAIR:
+            return {}
+        # Of the links that one structure has, an exact one says most.
+        best = min(all_details, key=lambda each: (each["match"] != "exact", not each["ids"]))
+        labels = dict.fromkeys(filter(None, map(itemgetter("labels"), all_details)))
+        is_listed = any(map(itemgetter("listed"), all_details))
+        return best | {"inchikey": count.key, "labels": as_cell([*labels]), "listed": is_listed}
 
-    def _named(self, key: str) -> tuple[str | None, str]:
-        if key.startswith(UNLINKED):
-            query = "SELECT name FROM unlinked WHERE key = ?"
-            return None, self.db.execute(query, [key]).fetchone()[0]
-        return key, self._names.get(key, key)
+    def example(self, count: Count) -> tuple[str, str]:
+        """One of the first sentences, and its article's id."""
+        members, first = count.members, None
+        places = sorted(place for member in members[:FIRST_PLACES] for place in member.first)
+        for _, number, start, end, *_ in places[:FIRST_PLACES]:
+            source = self.papers.source(number)
+            sentence = source.text[slice(*sentence_at(source.text, start, end))]
+            if len(sentence) in _READABLE or not first:
+                first = " ".join(sentence.split()), source.id
+            if len(sentence) in _READABLE:
+                break
+        assert first
+        return first
 
-    def _note(self, mention: Mapping[str, Any], text: str) -> None:
-        ids, name = mention["ids"], mention["name"]
-        if all(each == NIL for each in ids):
-            name = " ".join((name or text[mention["start"] : mention["end"]]).split())
-            self.db.execute(_NAME_UNLINKED, (unlinked_key(name), name))
-        elif name and len(ids) == 1:
-            self._names[ids[0]] = name
-        elif name:
-            parts = name.split("; ")
-            for each, part in zip(ids, parts if len(parts) == len(ids) else ids, strict=True):
-                self._names.setdefault(each, part)
-        self.sections.add(mention["section"].upper())
-        self.typed |= mention["type"] not in ("", CHEMICAL)
+    def quotes(self, grouping: Grouping, count: Count, limit: int) -> list[Quote]:
+        """Up to `limit` sentences behind a count, from as many articles as can be."""
+        by_paper = groupby(self._tally.places(count.members), itemgetter(0))
+        waiting = deque(deque(places) for _, places in islice(by_paper, limit))
+        quotes: dict[Place, Quote] = {}
+        while waiting and len(quotes) < limit:
+            first = (places := waiting.popleft())[0]
+            quotes[first] = self._quote(places)
+            if places:
+                waiting.append(places)
+        return [quotes[place] for place in sorted(quotes)]
 
-    def _per(self, record: Mapping[str, Any]) -> int | str | None:
-        """The same value for 2020 and "2020", since Parquet holds kept columns as text."""
-        if not self.per:
-            return None
-        is_reserved = self.per.casefold() in RECORD_KEYS
-        value = value_of(record, f"article_{self.per}" if is_reserved else self.per)
-        text = "" if value is None else " ".join(str(as_cell(value)).split())
-        return int(number[1]) if (number := _WHOLE_NUMBER.fullmatch(text)) else text or None
+    def _quote(self, places: deque[Place]) -> Quote:
+        """Takes the places of its sentence out of the queue."""
+        _, number, *offsets = places.popleft()
+        source = self.papers.source(number)
+        start, end = sentence_at(source.text, *offsets[:2])
+        while places and places[0][1] == number and places[0][-1] <= end:
+            offsets += places.popleft()[2:]
+        offsets = [offset - start for offset in offsets]
+        marks = sorted({*zip(offsets[::2], offsets[1::2], strict=True)})
+        return Quote(source.text[start:end], marks, source.id, source.meta)
+
+    def _total(self, grouping: Grouping, key: str) -> Count:
+        cells = self._tally.cells(self._views[grouping], key)
+        return _summed(key, None, [cell for cell in cells if cell.scope & TOTAL])
+
+    def _add(self, paper: int, parts: dict[int, Record]) -> set[Value | None]:
+        """Returns the paper's values of --per."""
+        values: dict[int, Collection[Value | None]] = {
+            number: (self.per and values_in(part.meta, self.per)) or [None]
+            for number, part in parts.items()
+        }
+        every = {value for each in values.values() for value in each}
+        for number, part in parts.items():
+            found = self.finder(part, paper, number)
+            for value in values[number]:
+                self._tally.add(value, BOTH if len(every) == 1 else SPLIT, found)
+            if len(every) > 1:
+                self._tally.add(None, TOTAL, found)
+        self._tally.end_paper()
+        return every
+
+    def _store(self, splits: Counter[Value | None]) -> None:
+        self.db.executemany("INSERT INTO splits VALUES (?, ?)", splits.items())
+        splits.clear()
+
+    def _views_of(self, only_drugs: bool) -> dict[Grouping, str]:
+        return {grouping: view_of(grouping, only_drugs) for grouping in Grouping}
+
+
+def _trimmed(record: Record, columns: Collection[str]) -> Record:
+    meta = {key: value for key, value in record.meta.items() if key in _REMEMBERED}
+    for column in columns:
+        meta[column] = value_of(record.meta, column)
+    record.meta = {key: storable(value) for key, value in meta.items() if value not in _UNKNOWN}
+    return record
+
+
+def _summed(key: str, per: Value | None, cells: list[Cell]) -> Count:
+    if len(cells) == 1:
+        [cell] = cells
+        return Count(key, cell.articles, cell.uses, cell.inexact, per, cell.members)
+    members = [member for cell in cells for member in cell.members]
+    members.sort(key=lambda member: member.first[0])
+    inexact = [cell.inexact for cell in cells if cell.inexact is not None]
+    articles, uses = sum(cell.articles for cell in cells), sum(cell.uses for cell in cells)
+    known = sum(inexact) if len(inexact) == len(cells) else None
+    return Count(key, articles, uses, known, per, members)
 
 
 @contextmanager
 def open_corpus(
+    records: Iterable[Record],
     groupings: Collection[Grouping],
     facts: Facts,
     selection: Selection | None = None,
     per: str | None = None,
     merges: bool = True,
+    has_switch: bool = False,
+    columns: Iterable[str] = (),
 ) -> Iterator[Corpus]:
-    """SQLite removes a database that has no name, however the process ends."""
-    with closing(sqlite3.connect("")) as db:
+    """`has_switch` counts both with --drugs and without.
+
+    The two files have no names, so they go however the process ends.
+    """
+    selection = selection or Selection()
+    switches = (False, True) if has_switch else (selection.drugs,)
+    with closing(sqlite3.connect("")) as db, TemporaryFile(buffering=1 << 15) as file:
         try:
-            yield Corpus(db, groupings, facts, selection or Selection(), per, merges)
+            db.executescript(_SCHEMA)
+            papers = Papers(db, file, merges)
+            corpus = Corpus(db, papers, groupings, facts, selection, per, switches)
+            corpus.count(records, columns)
+            yield corpus
         except sqlite3.OperationalError as error:
-            advice = "set TMPDIR to a folder with more room"
-            raise InputError(f"cannot count in a temporary file ({error}); {advice}") from None
+            raise no_room(error) from None
+
+
+def page_corpus(records: Iterable[Record], facts: Facts) -> AbstractContextManager[Corpus]:
+    """What the page shows by default."""
+    groupings = [Grouping.CHEMICAL, *[Grouping.CLASS] * facts.knows_actions]
+    return open_corpus(records, groupings, facts, per="year", has_switch=True)

@@ -69,7 +69,7 @@ def _table(corpus: Corpus, grouping: Grouping, values: list[Any], top: int) -> d
                 f"{grouping}-{number}",
                 named,
                 total,
-                [form for form in corpus.forms(grouping, total, False)[0][:_MAX_FORMS] if form],
+                [form for form in corpus.forms(grouping, total)[0][:_MAX_FORMS] if form],
                 [(key, as_cell(value)) for key, value in facts if value not in (None, [])],
                 {
                     count.per: count
@@ -96,7 +96,10 @@ def _table(corpus: Corpus, grouping: Grouping, values: list[Any], top: int) -> d
         "drawn": drawn,
         "years": years,
         "chart": chart.Chart.of(years, counts) if drawn else None,
-        "quotes": lambda count: corpus.quotes(grouping, count, limit),
+        "quotes": lambda count: (
+            quotes := corpus.quotes(grouping, count, limit),
+            len(quotes) if sum(len(q.marks) for q in quotes) >= count.uses else count.uses,
+        ),
     }
 
 

@@ -1,146 +1,186 @@
-"""Count the same paper once, however many exports hold it."""
+"""Gather the records of each paper, however many exports hold it."""
 
-import json
 import re
 import sqlite3
-import unicodedata
-from collections.abc import Mapping
-from hashlib import blake2b
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from itertools import groupby
+from operator import itemgetter
+from typing import IO, Any, NamedTuple
 
-from chemid_spacy.formats.results import CITATION_KEYS
-from chemid_spacy.formats.sections import section_of
+import msgspec
 
-SCHEMA = """
-CREATE TABLE papers (
-    number INTEGER PRIMARY KEY, id TEXT, length INTEGER, per, about TEXT, copies TEXT
+from chemid_spacy.formats.metadata import is_deletion
+from chemid_spacy.formats.records import InputError
+from chemid_spacy.summary.records import Record
+from chemid_spacy.summary.sameness import (
+    KEYS,
+    SURE_KEYS,
+    Numbers,
+    conflict,
+    counted_parts,
+    is_confirmed,
+    keys_of,
+)
+
+# A paper has the number of its first record. Only PubMed's own records have a `version`.
+_SCHEMA = """
+CREATE TABLE records (
+    number INTEGER PRIMARY KEY, paper INTEGER, stored INTEGER, version INTEGER, revised TEXT,
+    pmid TEXT, pmcid TEXT, patent TEXT, doi TEXT, year TEXT,
+    doi_title TEXT, title TEXT, opening TEXT
 );
-CREATE TABLE keys (key INTEGER, paper INTEGER, PRIMARY KEY (key, paper)) WITHOUT ROWID;
-CREATE INDEX keys_by_paper ON keys (paper);
+CREATE TABLE deletions (pmid TEXT, version INTEGER, after INTEGER, PRIMARY KEY (pmid, version));
 """
-_DOI = re.compile(r"\b10\.\d+/\S+")
-_WORD = re.compile(r"[^\W_]+")
-# "Editorial" and "Drug-induced liver injury" head many papers in one year.
-_MIN_TITLE_LETTERS = 30
-_OPENING = 200
+# PubMed may delete one version and keep another, or bring a deleted record back.
+_DELETE_VERSIONS = """
+DELETE FROM records WHERE number <= (
+    SELECT after FROM deletions AS d WHERE d.pmid = records.pmid AND d.version = records.version
+)"""
+_DELETE_COPIES = """
+DELETE FROM records WHERE pmid IN (
+    SELECT pmid FROM deletions EXCEPT SELECT pmid FROM records WHERE version IS NOT NULL
+)"""
+_SHARING = """
+SELECT {key}, number FROM records WHERE {key} IN (
+    SELECT {key} FROM records WHERE {key} IS NOT NULL GROUP BY 1 HAVING MIN(paper) < MAX(paper)
+) ORDER BY 1, 2
+"""
+_MERGED = "SELECT paper FROM records GROUP BY paper HAVING COUNT(*) > 1"
+_VERSION = re.compile(r"\d{1,4}")
 _MAX_COMPARED = 20
-_MAX_COPIES_NAMED = 20
+_SIZE_BYTES = 4
+_encode = msgspec.msgpack.Encoder().encode
+_decode = msgspec.msgpack.Decoder(Record).decode
 
 
-class _Paper(NamedTuple):
-    number: int
+class Source(msgspec.Struct, array_like=True):
+    """A stored record without its mentions."""
+
     id: str
-    length: int
-    per: object
-    about: dict[str, Any]
-    copies: list[str]
+    text: str
+    unread: msgspec.Raw
+    meta: dict[str, Any]
+
+
+class _Candidate(NamedTuple):
+    paper: int
+    numbers: Numbers
+    record: Record | None
 
 
 class Papers:
-    """Of each paper the table `papers` holds the longest record, with what the others add."""
+    """`read` the records, then iterate. `file` holds them, each after its size."""
 
-    def __init__(self, db: sqlite3.Connection, merges: bool = True) -> None:
-        self.db, self.merges, self.records, self.merged = db, merges, 0, 0
+    def __init__(self, db: sqlite3.Connection, file: IO[bytes], merges: bool = True) -> None:
+        self.db, self.file, self.merges = db, file, merges
+        self.records = self.merged = self.deleted = self._size = 0
+        decode = msgspec.msgpack.Decoder(Source).decode
+        self.source = lru_cache(4)(lambda stored: decode(self._fetch(stored)))
+        db.executescript(_SCHEMA)
 
-    def add(self, record: Mapping[str, Any], about: Mapping[str, Any], per: object) -> int:
-        """Returns the record's number. `about` is its metadata."""
-        self.records += 1
-        known = {key: value for key, value in about.items() if value not in (None, "")}
-        paper = _Paper(self.records, str(record.get("id", "")), len(record["text"]), per, known, [])
-        keys = set()
-        for kind, value in _keys(paper, record["text"]) if self.merges else ():
-            digest = blake2b(f"{kind} {value}".encode(), digest_size=8).digest()
-            keys.add(key := int.from_bytes(digest, signed=True))
-            for other in self._holding(key):
-                if _is_same(kind, paper.about, other.about):
-                    keys |= self._remove(other.number)
-                    paper = _merged(other, paper)
-                    self.merged += 1
-        row = (*paper[:4], json.dumps(paper.about, default=str), json.dumps(paper.copies))
-        self.db.execute("INSERT INTO papers VALUES (?, ?, ?, ?, ?, ?)", row)
-        self.db.executemany("INSERT INTO keys VALUES (?, ?)", ((k, paper.number) for k in keys))
-        return self.records
+    def read(self, records: Iterable[Record]) -> None:
+        self.db.executemany(f"INSERT INTO records VALUES (?{', ?' * 12})", self._rows(records))
+        self.db.execute("CREATE INDEX records_by_paper ON records (paper)")
+        if not self.merges:
+            return
+        if self.db.execute("SELECT 1 FROM deletions").fetchone():
+            self.deleted = sum(
+                self.db.execute(query).rowcount for query in (_DELETE_VERSIONS, _DELETE_COPIES)
+            )
+        for key in KEYS:
+            for _, sharing in groupby(self._snapshot(_SHARING.format(key=key)), itemgetter(0)):
+                self._merge(key, map(itemgetter(1), sharing))
+        for (paper,) in self._snapshot(_MERGED):
+            self._settle(paper)
 
-    def _holding(self, key: int) -> list[_Paper]:
-        rows = self.db.execute(
-            "SELECT papers.* FROM keys JOIN papers ON number = paper WHERE key = ? "
-            "ORDER BY paper DESC LIMIT ?",
-            (key, _MAX_COMPARED),
-        )
-        return [_Paper._make((*row[:4], *map(json.loads, row[4:]))) for row in rows]
+    def __iter__(self) -> Iterator[tuple[int, dict[int, Record]]]:
+        """Each paper's number, with what counts of its records by where they are stored."""
+        query = "SELECT paper, stored FROM records ORDER BY paper, stored"
+        for paper, rows in groupby(self.db.execute(query), itemgetter(0)):
+            yield paper, {stored: _decode(self._fetch(stored)) for _, stored in rows}
 
-    def _remove(self, number: int) -> set[int]:
-        keys = {key for (key,) in self.db.execute("SELECT key FROM keys WHERE paper = ?", [number])}
-        self.db.execute("DELETE FROM keys WHERE paper = ?", [number])
-        self.db.execute("DELETE FROM papers WHERE number = ?", [number])
-        return keys
+    def _rows(self, records: Iterable[Record]) -> Iterator[tuple[Any, ...]]:
+        for record in records:
+            meta, keys = record.meta, keys_of(record)
+            version, revised = meta.get("pubmed_version"), meta.get("pubmed_revised")
+            # MEDLINE's text form has the date alone.
+            version = int(version) if _VERSION.fullmatch(str(version)) else 1 if revised else None
+            if is_deletion(meta):
+                deletion = keys[0], version or 1, self.records
+                self.db.execute("REPLACE INTO deletions VALUES (?, ?, ?)", deletion)
+            else:
+                number = self.records = self.records + 1
+                yield number, number, self._store(record), version, revised and str(revised), *keys
+
+    def _snapshot(self, query: str) -> Iterator[Any]:
+        """The rows as they are now, since the caller changes their table."""
+        self.db.execute(f"CREATE TABLE snapshot AS {query}")
+        yield from self.db.execute("SELECT * FROM snapshot ORDER BY rowid")
+        self.db.execute("DROP TABLE snapshot")
+
+    def _merge(self, key: str, sharing: Iterator[int]) -> None:
+        """Join each of the records that share a key to the first paper that it fits."""
+        met: list[_Candidate] = []
+        for number in sharing:
+            query = "SELECT paper, stored FROM records WHERE number = ?"
+            paper, stored = self.db.execute(query, [number]).fetchone()
+            if any(other.paper == paper for other in met):
+                continue
+            is_sure = key in (*SURE_KEYS, "doi_title")
+            record = None if is_sure else _decode(self._fetch(stored))
+            new = _Candidate(paper, self._numbers(paper), record)
+            for index, other in enumerate(met):
+                if not conflict(key, other.numbers, new.numbers) and (
+                    not (other.record and record) or is_confirmed(key, other.record, record)
+                ):
+                    met[index] = self._join(other, new)
+                    break
+            else:
+                met = [*met[1 - _MAX_COMPARED :], new]
+
+    def _join(self, a: _Candidate, b: _Candidate) -> _Candidate:
+        first, last = sorted((a.paper, b.paper))
+        self.db.execute("UPDATE records SET paper = ? WHERE paper = ?", (first, last))
+        self.merged += 1
+        return _Candidate(first, a.numbers.joined(b.numbers), a.record)
+
+    def _numbers(self, paper: int) -> Numbers:
+        columns = ", ".join(f"MAX({column})" for column in Numbers._fields)
+        query = f"SELECT {columns} FROM records WHERE paper = ?"
+        return Numbers(*self.db.execute(query, [paper]).fetchone())
+
+    def _settle(self, paper: int) -> None:
+        """Keep what counts. Of PubMed's own records, that is the latest alone."""
+        query = "SELECT version, revised, number, stored FROM records WHERE paper = ? ORDER BY 3"
+        rows = self.db.execute(query, [paper]).fetchall()
+        records = {number: _decode(self._fetch(stored)) for *_, number, stored in rows}
+        revisions = [row for row in rows if row[0] is not None]
+        is_dated = all(row[1] for row in revisions)
+        revisions.sort(key=lambda row: row if is_dated else (row[0], row[2]))
+        outdated = [records.pop(row[2]).id for row in revisions[:-1]]
+        parts = dict(zip(records, counted_parts([*records.values()], outdated), strict=True))
+        for *_, number, _ in rows:
+            if part := parts.get(number):
+                self.file.seek(self._size)
+                update = "UPDATE records SET stored = ? WHERE number = ?"
+                self.db.execute(update, (self._store(part), number))
+            else:
+                self.db.execute("DELETE FROM records WHERE number = ?", [number])
+
+    def _store(self, record: Record) -> int:
+        data, stored = _encode(record), self._size
+        try:
+            self._size += self.file.write(len(data).to_bytes(_SIZE_BYTES) + data)
+        except OSError as error:
+            raise no_room(error.strerror) from None
+        return stored
+
+    def _fetch(self, stored: int) -> bytes:
+        self.file.seek(stored)
+        return self.file.read(int.from_bytes(self.file.read(_SIZE_BYTES)))
 
 
-def citation_of(record: Mapping[str, Any]) -> dict[str, Any]:
-    return {key: record.get(key) for key in CITATION_KEYS}
-
-
-def _keys(paper: _Paper, text: str) -> list[tuple[str, str]]:
-    title = "".join(_title_words(paper.about))
-    keys = {
-        "pmid": _pmid(paper.about),
-        "doi": _doi(paper.about.get("doi") or paper.id),
-        "pmcid": paper.id if re.fullmatch(r"PMC\d+", paper.id) else "",
-        "title": title if len(title) >= _MIN_TITLE_LETTERS else "",
-        # Two tables may both number their rows from 1, so an id alone proves nothing.
-        "id": f"{paper.id} {''.join(_words(_first_line(text)))}",
-    }
-    return [(kind, value) for kind, value in keys.items() if value]
-
-
-def _first_line(text: str) -> str:
-    """A heading such as "Background" opens many papers, so it takes the lines after it along."""
-    line = text[:_OPENING].partition("\n")[0]
-    return line if line.strip() and not section_of(line) else text[:_OPENING]
-
-
-def _is_same(kind: str, a: Mapping[str, Any], b: Mapping[str, Any]) -> bool:
-    """Whether nothing speaks against two records that share a key of this kind."""
-    if _differ(_pmid(a), _pmid(b)):
-        return False
-    if kind == "doi":
-        # All the abstracts of a conference may have the DOI of the supplement that printed them.
-        ours, theirs = set(_title_words(a)), set(_title_words(b))
-        return 2 * len(ours & theirs) >= min(len(ours), len(theirs))
-    if kind in ("title", "id"):
-        years = (str(about.get("year", "")) for about in (a, b))
-        return not _differ(_doi(a.get("doi")), _doi(b.get("doi"))) and not _differ(*years)
-    return True
-
-
-def _merged(a: _Paper, b: _Paper) -> _Paper:
-    kept, other = sorted((a, b), key=lambda paper: (-paper.length, paper.number))
-    return kept._replace(
-        per=other.per if kept.per is None else kept.per,
-        about=other.about | kept.about,
-        copies=[*kept.copies, other.id, *other.copies][:_MAX_COPIES_NAMED],
-    )
-
-
-def _differ(a: str, b: str) -> bool:
-    return bool(a and b and a != b)
-
-
-def _pmid(about: Mapping[str, Any]) -> str:
-    match = re.fullmatch(r"0*([1-9]\d*)(?:\.0)?", str(about.get("pmid", "")).strip())
-    return match[1] if match else ""
-
-
-def _doi(text: object) -> str:
-    match = _DOI.search(str(text))
-    return match[0].casefold() if match else ""
-
-
-def _title_words(about: Mapping[str, Any]) -> list[str]:
-    return _words(str(about.get("title", "")))
-
-
-def _words(text: str) -> list[str]:
-    """Without the letter case, punctuation and accents, on which databases differ."""
-    letters = unicodedata.normalize("NFKD", text.casefold())
-    return _WORD.findall(re.sub("[\u0300-\u036f]", "", letters))
+def no_room(cause: object) -> InputError:
+    advice = "set TMPDIR to a folder with more room"
+    return InputError(f"cannot count in a temporary file ({cause}); {advice}")

@@ -1,52 +1,80 @@
 """Read back the records that `chemid tag` wrote as JSONL or Parquet, one at a time."""
 
 import json
-import re
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from chemid_spacy.formats.records import InputError, field
-from chemid_spacy.formats.streams import STANDARD_STREAM, open_input
+import msgspec
 
-Record = dict[str, Any]
+from chemid_spacy.formats.records import InputError
+from chemid_spacy.formats.streams import STANDARD_STREAM, open_input
+from chemid_spacy.summary.records import Mention, Record, as_record
+
 _PARQUET = b"PAR1"
 _ROWS_AT_ONCE = 256
-_ESCAPED_SURROGATE = re.compile(rb"\\u[dD]")
 _NOT_RESULTS = "not the JSONL or Parquet that chemid tag writes; run chemid tag -o results.jsonl"
+_split = msgspec.json.Decoder(dict[str, msgspec.Raw]).decode
+_mentions = msgspec.json.Decoder(list[Mention]).decode
+_value = msgspec.json.Decoder().decode
 
 
-def read_results(path: Path, on_error: Callable[[InputError], None]) -> Iterator[Record]:
+def read_results(
+    path: Path,
+    on_error: Callable[[InputError], None],
+    complete: Callable[[dict[str, Any]], dict[str, Any]] | None = None,
+) -> Iterator[Record]:
+    """`complete` adds to each record what its file may lack."""
     name = "standard input" if path == STANDARD_STREAM else path
     try:
         with open_input(path) as stream:
-            values = _rows(path) if stream.peek().startswith(_PARQUET) else _lines(stream)
+            is_parquet = stream.peek().startswith(_PARQUET)
+            values = _rows(path) if is_parquet else _lines(stream, _plain if complete else _typed)
             for number, (where, value) in enumerate(values):
                 if not number and not (isinstance(value, dict) and "mentions" in value):
                     raise InputError(f"{where}: {_NOT_RESULTS}")
                 try:
-                    record = _checked(value)
+                    if not isinstance(value, dict):
+                        raise InputError("not a JSON object in UTF-8")
+                    record = as_record(value)
                 except InputError as error:
                     on_error(InputError(f"{name}: {where}: {error}"))
                 else:
-                    yield record
+                    yield as_record(complete(_with_ids(value))) if complete else record
     except InputError as error:
         on_error(InputError(f"{name}: {error}"))
 
 
-def _lines(stream: Any) -> Iterator[tuple[str, object]]:
+def _with_ids(fields: dict[str, Any]) -> dict[str, Any]:
+    return fields | {"mentions": [m | {"ids": m.get("ids") or []} for m in fields["mentions"]]}
+
+
+def _lines(stream: Any, parse: Callable[[bytes], object]) -> Iterator[tuple[str, object]]:
     for number, line in enumerate(stream, 1):
         stream.raw.count = 0
-        if line.strip():
-            try:
-                value = json.loads(line.decode("utf-8-sig"), parse_constant=lambda _: None)
-                if _ESCAPED_SURROGATE.search(line):
-                    # Raises unless each half of a pair has its other half.
-                    json.dumps(value, ensure_ascii=False).encode()
-            except (ValueError, RecursionError):
-                value = InputError("not valid JSON in UTF-8")
-            yield f"line {number}", value
+        if not line.isspace():
+            yield f"line {number}", parse(line)
+
+
+def _typed(line: bytes) -> object:
+    """Most of a line is mentions, and making no dict of each is several times as fast."""
+    try:
+        fields = _split(line).items()
+        return {key: (_mentions if key == "mentions" else _value)(raw) for key, raw in fields}
+    except (ValueError, msgspec.DecodeError, RecursionError):
+        return _plain(line)
+
+
+def _plain(line: bytes) -> object:
+    """Also takes a byte order mark, and the NaN that Python writes. None if it is no JSON."""
+    with suppress(ValueError, RecursionError):
+        value = json.loads(line.decode("utf-8-sig"), parse_constant=lambda _: None)
+        # Raises unless each half of a surrogate pair has its other half.
+        msgspec.json.encode(value)
+        return value
+    return None
 
 
 def _rows(path: Path) -> Iterator[tuple[str, object]]:
@@ -64,18 +92,3 @@ def _rows(path: Path) -> Iterator[tuple[str, object]]:
                 yield f"row {number}", row
     except (pa.ArrowException, OSError):
         raise InputError("a damaged or gzipped Parquet file") from None
-
-
-def _checked(record: Any) -> Record:
-    if isinstance(record, InputError):
-        raise record
-    length = len(field(record, "text", str))
-    for mention in field(record, "mentions", list):
-        start = mention["start"] = field(mention, "start", int)
-        end = mention["end"] = field(mention, "end", int)
-        if not 0 <= start < end <= length:
-            raise InputError(f"a mention from {start} to {end} is outside the text")
-        mention["ids"] = [str(each) for each in field(mention, "ids", list, [])]
-        for key in ("name", "section", "type"):
-            mention[key] = field(mention, key, str, "")
-    return record

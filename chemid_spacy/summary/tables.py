@@ -1,29 +1,45 @@
-"""A corpus as a table, with a row for each chemical, class or pair."""
+"""A corpus as a table, with a row for each chemical, class, pair or compound."""
 
 from collections.abc import Iterator
 from typing import Any
 
+from chemid_spacy.article.identifiers import parse_ids
 from chemid_spacy.formats.results import as_cell, free_name
 from chemid_spacy.formats.tables.sheet_writing import Sheet
 from chemid_spacy.summary.choices import PLURALS, Grouping
 from chemid_spacy.summary.corpus import Corpus
 
+_NAMES = {
+    Grouping.PAIR: ["id_a", "name_a", "id_b", "name_b"],
+    Grouping.COMPOUND: ["inchikey", "name"],
+}
 _COUNTS = {
-    Grouping.CHEMICAL: ("articles", "mentions", "spellings"),
-    Grouping.CLASS: ("articles", "mentions", "chemicals"),
-    Grouping.PAIR: ("articles", "sentences"),
+    Grouping.CHEMICAL: ("mentions", "spellings"),
+    Grouping.CLASS: ("mentions", "chemicals"),
+    Grouping.PAIR: ("sentences",),
+    Grouping.COMPOUND: ("mentions", "spellings"),
+}
+_DETAILS = {
+    Grouping.CHEMICAL: ("not_exact", "note"),
+    Grouping.CLASS: ("not_exact", "source"),
+    Grouping.PAIR: (),
+    Grouping.COMPOUND: ("labels", "ids", "match", "listed", "formula", "smiles"),
 }
 
 
-def summary_sheet(corpus: Corpus, grouping: Grouping, top: int | None = None) -> Sheet:
+def summary_sheet(
+    corpus: Corpus, grouping: Grouping, top: int | None = None, typed: bool = False
+) -> Sheet:
     """The rows with the most articles come first. With --per, each is split by that column."""
+    names, keys = _NAMES.get(grouping, ["id", "name"]), corpus.facts.keys
+    keys = [key for key in keys if key not in (*names, *_DETAILS[grouping])]
+    typed = (typed or corpus.typed) and grouping == Grouping.CHEMICAL
+    rest = ["articles", *_COUNTS[grouping], "example", "example_article"]
     sides = ("_a", "_b") if grouping == Grouping.PAIR else ("",)
-    names = [f"{column}{side}" for side in sides for column in ("id", "name")]
-    rest = [*_COUNTS[grouping], "example", "example_article"]
-    rest += [f"{key}{side}" for side in sides for key in corpus.facts.keys]
-    rest += ["type"] * _is_typed(corpus, grouping)
+    rest += [f"{key}{side}" for side in sides for key in keys]
+    rest += [*_DETAILS[grouping], *["type"] * typed]
     per = [free_name(corpus.per, names + rest, "article_")] if corpus.per else []
-    return Sheet(PLURALS[grouping], names + per + rest, _rows(corpus, grouping, top))
+    return Sheet(PLURALS[grouping], names + per + rest, _rows(corpus, grouping, top, keys, typed))
 
 
 def row_facts(corpus: Corpus, concept_id: str | None, name: str) -> dict[str, Any]:
@@ -31,21 +47,29 @@ def row_facts(corpus: Corpus, concept_id: str | None, name: str) -> dict[str, An
     return facts.of([concept_id]) if concept_id else facts.of([], facts.unii_of(name))
 
 
-def _rows(corpus: Corpus, grouping: Grouping, top: int | None) -> Iterator[list[object]]:
+def _rows(
+    corpus: Corpus, grouping: Grouping, top: int | None, keys: list[str], typed: bool
+) -> Iterator[list[object]]:
     is_split = bool(corpus.per)
     for total in corpus.ranked(grouping, top):
         named = corpus.named(grouping, total.key)
-        facts = [as_cell(value) for each in named for value in row_facts(corpus, *each).values()]
+        if grouping == Grouping.COMPOUND and keys:
+            link = corpus.details(grouping, total)
+            known = [corpus.facts.own(named[0][1], parse_ids(link["ids"]), link["match"])]
+        else:
+            known = [row_facts(corpus, *each) for each in named] if keys else []
+        facts = [as_cell(each.get(key)) for each in known for key in keys]
         for count in corpus.split(grouping, total.key) if is_split else [total]:
-            row: list[object] = [cell for each in named for cell in each]
-            row += [*[count.per] * is_split, count.articles, count.uses]
-            if grouping == Grouping.PAIR:
-                yield [*row, *corpus.example(count), *facts]
-            else:
-                forms, label = corpus.forms(grouping, count, is_split)
-                labels = [label] * _is_typed(corpus, grouping)
-                yield [*row, "|".join(forms), *corpus.example(count), *facts, *labels]
-
-
-def _is_typed(corpus: Corpus, grouping: Grouping) -> bool:
-    return corpus.typed and grouping == Grouping.CHEMICAL
+            forms, label = corpus.forms(grouping, count)
+            details = corpus.details(grouping, count) | {"not_exact": count.inexact}
+            yield [
+                *(cell for each in named for cell in each),
+                *[count.per] * is_split,
+                count.articles,
+                count.uses,
+                *["|".join(forms)] * (grouping != Grouping.PAIR),
+                *corpus.example(count),
+                *facts,
+                *map(details.get, _DETAILS[grouping]),
+                *[label] * typed,
+            ]

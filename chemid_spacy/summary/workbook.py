@@ -1,6 +1,5 @@
 """The workbook of `chemid tag`, with sheets for chemicals, articles and mentions."""
 
-import json
 from collections.abc import Iterable, Iterator
 from typing import IO
 
@@ -17,8 +16,10 @@ from chemid_spacy.formats.results import (
 )
 from chemid_spacy.formats.tables.sheet_writing import Sheet, write_workbook
 from chemid_spacy.summary.choices import Grouping
+from chemid_spacy.summary.columns import stored_name
 from chemid_spacy.summary.corpus import Corpus, open_corpus
 from chemid_spacy.summary.facts import Facts
+from chemid_spacy.summary.records import Record, as_record
 from chemid_spacy.summary.tables import summary_sheet
 
 _COUNTS = ("mentions", "chemicals", "merged_with")
@@ -32,38 +33,47 @@ def write_results_workbook(
 ) -> None:
     """`tagged` has each article with its mention rows. Every sheet holds a paper once."""
     columns = [*CITATION_KEYS, *(k for k in extras.keep if k.casefold() not in CITATION_KEYS)]
-    with open_corpus([Grouping.CHEMICAL], facts) as corpus:
-        corpus.db.execute("CREATE TABLE mention_rows (paper INTEGER PRIMARY KEY, rows TEXT)")
-        for article, rows in tagged:
-            about = {name: as_cell(value_of(article.meta, name)) for name in columns}
-            number = corpus.add(article_record(article), about)
-            corpus.db.execute("INSERT INTO mention_rows VALUES (?, ?)", (number, json.dumps(rows)))
-        corpus.finish()
-        corpus.typed |= extras.typed
+    records = (_record(article, rows, columns) for article, rows in tagged)
+    with open_corpus(records, [Grouping.CHEMICAL], facts, columns=columns) as corpus:
         names = [free_name(name, ("article", *_COUNTS), "article_") for name in columns]
         sheets = [
-            summary_sheet(corpus, Grouping.CHEMICAL),
+            summary_sheet(corpus, Grouping.CHEMICAL, typed=extras.typed),
             Sheet("articles", ["article", *names, *_COUNTS], _articles(corpus, columns)),
             Sheet("mentions", extras.header(MENTION_COLUMNS), _mentions(corpus)),
         ]
         write_workbook(sheets, file)
         if merged := corpus.papers.merged:
             logger.warning("merged %d of the records into another of the same paper", merged)
+        if deleted := corpus.papers.deleted:
+            logger.warning("left out %d of the records, which PubMed has deleted", deleted)
+
+
+def _record(article: Article, rows: list[list[object]], columns: list[str]) -> Record:
+    fields = article_record(article)
+    for mention, row in zip(fields["mentions"], rows, strict=True):
+        mention["row"] = row
+    kept = {stored_name(name): value_of(article.meta, name) for name in columns}
+    return as_record(fields | kept)
 
 
 def _articles(corpus: Corpus, columns: list[str]) -> Iterator[list[object]]:
-    corpus.db.execute("CREATE INDEX hits_by_paper ON hits (paper, key)")
-    for article, about, copies, rows, chemicals in corpus.db.execute(
-        "SELECT id, about, copies, rows,"
-        " (SELECT COUNT(DISTINCT key) FROM hits WHERE paper = number)"
-        " FROM papers JOIN mention_rows AS m ON m.paper = number ORDER BY number"
-    ):
-        cells = map(json.loads(about).get, columns)
-        yield [article, *cells, len(json.loads(rows)), chemicals, as_cell(json.loads(copies))]
+    for _, records in corpus.papers:
+        parts = records.values()
+        standing = max(parts, key=lambda part: len(part.copies))
+        kinds = {kind for part in parts for kind, _ in corpus.finder(part, 0, 0)}
+        keys = {share.key for kind in kinds for _, share in corpus.rows.shares_of(kind)}
+        yield [
+            standing.id,
+            *(as_cell(standing.meta.get(stored_name(name))) for name in columns),
+            sum(len(part.mentions) for part in parts),
+            len(keys),
+            as_cell(standing.copies),
+        ]
 
 
 def _mentions(corpus: Corpus) -> Iterator[list[object]]:
-    query = "SELECT rows FROM papers JOIN mention_rows ON paper = number ORDER BY number"
-    for (rows,) in corpus.db.execute(query):
-        for cells in json.loads(rows):
-            yield [" ".join(cell.split()) if isinstance(cell, str) else cell for cell in cells]
+    for _, records in corpus.papers:
+        for mention in (mention for part in records.values() for mention in part.mentions):
+            yield [
+                " ".join(cell.split()) if isinstance(cell, str) else cell for cell in mention.row
+            ]

@@ -49,8 +49,8 @@ CONCEPTS = [
     Concept(
         "MESH:D008353", "Mannitol", xrefs={"cas": ["69-65-8", "87-78-5"]}, actions=(DIURETICS,)
     ),
-    Concept(TRACE, "Trace Elements", tree_numbers=("D27.505.696",)),
-    Concept(DIURETICS, "Diuretics", tree_numbers=("D27.505.954",)),
+    Concept(TRACE, "Trace Elements", tree_numbers=("D27.505.696.494",)),
+    Concept(DIURETICS, "Diuretics", tree_numbers=("D27.505.696.560",)),
 ]
 LEXICON = Lexicon.build("stub", CONCEPTS)
 WIDER = {

@@ -76,11 +76,18 @@ def test_a_short_form_left_unlinked_gets_no_unii_by_its_letters(table, papers):
     assert cells(table("summarize u.jsonl --with unii"), "name", "unii") == [("QZ", "")]
 
 
-def test_without_merging_every_record_counts(table, chemid, papers):
-    papers("parts.jsonl", {"pmid": "7", "text": "On zinc."}, {"pmid": "7", "text": "Then urea."})
+def test_the_rows_of_one_paper_all_count(table, chemid, papers, sheets):
+    texts = ["On zinc.", "Then urea.", "Then urea.", "More zinc."]
+    papers("parts.jsonl", *({"pmid": "7", "text": text} for text in texts))
     chemid("tag parts.jsonl -o p.jsonl")
-    assert cells(table("summarize p.jsonl"), "name") == [("Urea",)]
-    assert cells(table("summarize p.jsonl --no-merge"), "name") == [("Urea",), ("Zinc",)]
+    columns = "name", "articles", "mentions"
+    assert cells(table("summarize p.jsonl"), *columns) == [("Zinc", "1", "2"), ("Urea", "1", "1")]
+    unmerged = cells(table("summarize p.jsonl --no-merge"), *columns)
+    assert unmerged == [("Urea", "2", "2"), ("Zinc", "2", "2")]
+    chemid("tag parts.jsonl -o p.xlsx")
+    book = sheets("p.xlsx")
+    assert [row[4] for row in book["mentions"][1:]] == ["zinc", "urea", "zinc"]
+    assert [row[-3:-1] for row in book["articles"][1:]] == [(3, 2)]
 
 
 def test_a_lexicon_without_actions_is_pointed_out(chemid, monkeypatch):
@@ -101,11 +108,11 @@ def test_a_lexicon_without_actions_is_pointed_out(chemid, monkeypatch):
 def test_a_class_counts_an_article_once_and_its_own_name_too(table, chemid):
     columns = ("name", "articles", "mentions", "chemicals")
     assert cells(table("summarize r.jsonl --by class"), *columns) == [
-        ("Diuretics", "3", "6", "Urea|Mannitol"),
-        ("Trace Elements", "2", "2", "Zinc"),
+        ("Diuretics", "2", "5", "Urea|Mannitol"),
+        ("Trace Elements", "1", "1", "Zinc"),
     ]
     chemid("tag in.jsonl -o wide.jsonl --also drug-classes")
-    assert table("summarize wide.jsonl --by class")[0]["mentions"] == "7"
+    assert table("summarize wide.jsonl --by class")[0]["mentions"] == "6"
     assert ("MESH:D004232", "DRUG_CLASS") in cells(table("summarize wide.jsonl"), "id", "type")
 
 
@@ -133,7 +140,7 @@ def test_per_splits_each_row(table):
         ("Zinc", "2021", "1", "1", "zinc"),
         ("Zinc", "", "1", "1", "ZnU"),
     ]
-    rows = table("summarize r.jsonl --per Arm --by class --top 1")
+    rows = table("summarize r.jsonl --per Arm --top 1")
     assert cells(rows, "Arm", "articles") == [("1", "1"), ("2", "2")]
 
 

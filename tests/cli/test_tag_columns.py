@@ -122,7 +122,7 @@ def test_the_workbook_holds_each_paper_once(chemid, papers, sheets):
     book = sheets("out.xlsx")
     assert list(book) == ["chemicals", "articles", "mentions"]
     assert book["chemicals"][1:] == [
-        ("MESH:D014508", "Urea", 1, 2, "urea", "urea and urea", "full", "57-13-6")
+        ("MESH:D014508", "Urea", 1, 2, "urea", "urea and urea", "full", "57-13-6", 0, None)
     ]
     assert book["articles"][1:] == [
         ("full", None, 2020, None, None, "7", 2, 1, "=1+1"),
