@@ -6,23 +6,22 @@ from itertools import islice, permutations
 
 from chemid_spacy.chemistry.phrases import natural_orders
 from chemid_spacy.chemistry.symbols import ELEMENTS, formula_names
-from chemid_spacy.text.spelling import fold_letters, uninverted
+from chemid_spacy.text.spelling import fold_letters
 
 _STEREO = re.compile(
     r"^(?:\((?:[+±-]|\+/-|(?:\d*[a-z]?'?[RSEZ]{1,2}[,/]?\s?)+)\)-?\s?"
     r"|(?:[DdLl]|DL|dl|[Dd],\s?[Ll]|[RS]|cis|trans|rac|meso|n)-\s?)(?=.{3})"
 )
 _SAME_SUBSTANCE = re.compile(
-    r"^(?:anhydrous|aqueous|free|inorganic|molecular|elemental|glacial|absolute)\s"
+    r"^(?:anhydrous|aqueous|free|inorganic|molecular|elemental|glacial|absolute|total)\s"
     r"|\s(?:buffer|solution|gas|powder|base|metal|atoms?)$",
     re.IGNORECASE,
 )
-_STATE = re.compile(
-    r"\s(?:ions?|cations?|anions?|salts?|residues?|groups?"
+_PREPARATION = re.compile(
+    rf"{_SAME_SUBSTANCE.pattern}|\s(?:ions?|cations?|anions?|salts?|residues?|groups?"
     r"|(?:mono|di|tri|tetra|penta|hexa|hepta|deca|hemi)?hydrate|(?:mono|di|tri)basic)$",
     re.IGNORECASE,
 )
-_PREPARATION = re.compile(f"{_SAME_SUBSTANCE.pattern}|{_STATE.pattern}", re.IGNORECASE)
 _COUNTER_ION = re.compile(
     r"(?<=.{5}[^,])[\s·•∙⋅.-](?:(?:di)?hydrochloride|HCl|hydrobromide|mesylate|maleate|tartrate|besylate"
     r"|tosylate|fumarate|(?:di|tri)?sodium|potassium)$",
@@ -97,13 +96,6 @@ def respellings(name: str) -> Iterator[str]:
     bare = _SAME_SUBSTANCE.sub("", name).strip()
     yield from (bare, *formula_names(bare), f"{bare} compound", f"{bare} peptide")
     yield from _combinations(name)
-
-
-def form_marks(name: str) -> set[str]:
-    """The parts of a name that make it a salt, hydrate, ion or stereoisomer of something."""
-    name = uninverted(name)
-    marks = (rule.search(name) for rule in (_STEREO, _COUNTER_ION, _OXIDATION_STATE, _STATE))
-    return {mark[0].strip(" -").lower() for mark in marks if mark} - {"n"}
 
 
 def split_isotope(name: str) -> tuple[str, str] | None:

@@ -9,16 +9,20 @@ from typing import NamedTuple
 from chemid_spacy.article.identifiers import NIL, parse_ids
 from chemid_spacy.article.model import EXACT
 from chemid_spacy.chemistry.symbols import AMINO_ACIDS, ELEMENTS
+from chemid_spacy.lexicon.concepts import Holder
 from chemid_spacy.lexicon.vocabulary import Vocabulary
 from chemid_spacy.linking.composition import agreement
 from chemid_spacy.linking.context import Context
 from chemid_spacy.linking.dictionary import Dictionary
 from chemid_spacy.linking.last_stage import NameRanker, Ranking
 from chemid_spacy.linking.matches import match_of
+from chemid_spacy.linking.notations import Notated, notation_link
 from chemid_spacy.linking.options import (
     ALIAS,
+    ESTABLISHED,
     ISOMER,
     LISTED,
+    NOTATION,
     UNCURATED_NAME,
     VARIANT,
     WORD,
@@ -31,18 +35,10 @@ from chemid_spacy.text.abbreviations import is_acronym
 VOCABULARY, ABBREVIATION, DICTIONARY, NEURAL = "vocabulary", "abbreviation", "dictionary", "neural"
 # A part of the dictionary stage, whose precision is measured apart.
 FORMULA = "formula"
-_CAS_OR_INCHIKEY = re.compile(
-    r"(?:CAS(?:[ -]?(?:RN|No\.?|number))?[ :#]*)?0*(\d{2,7}-\d\d-\d)"
-    r"|(?:InChIKey[ =:]*)?([A-Z]{14}-[A-Z]{10}-[A-Z])",
-    re.IGNORECASE,
-)
-_UNII = re.compile(r"(?:UNII[ :-]*)?([A-Z\d]{10})", re.IGNORECASE)
 _COMPOUND_NUMBER = re.compile(r"\d{1,3}[a-z]?")
 _MAX_CANDIDATES = 5
 # A rival with this share of the best option's weight makes a name ambiguous.
 _CLOSE = 0.3
-# An acronym that fewer articles than this agree on may mean anything in the next one.
-_ESTABLISHED = 1.5
 _UNMEASURED = 0.8
 _SURE = 0.55
 _SYMBOL_LENGTH = 3
@@ -89,15 +85,20 @@ class Linker:
         return next((each for each in spellings if is_curated(options(each))), meanings[-1])
 
     def match_of(self, name: str, kb_id: str) -> str | None:
-        """A user's own id is taken at its word, and so is a registry code."""
-        is_own = self.vocabulary and self.vocabulary.kb_id(name) == kb_id
-        if kb_id != NIL and (is_own or _CAS_OR_INCHIKEY.fullmatch(name)):
+        """A user's own id is taken at its word."""
+        if kb_id != NIL and self.vocabulary and self.vocabulary.kb_id(name) == kb_id:
             return EXACT
-        return self.dictionary.remembered(self._match, f"{kb_id} {name}")[0]
+        return self.dictionary.remembered(self._match, f"{kb_id}\n{name}")[0]
 
     def _match(self, pair: str) -> list[str | None]:
-        kb_id, _, name = pair.partition(" ")
-        return [match_of(name, kb_id, self.dictionary)]
+        kb_id, _, name = pair.partition("\n")
+        said = [*self._notated(name), *(self.dictionary.lexicon.holders(name) or ())]
+        matches = [each.match for each in said if each.kb_id == kb_id]
+        return matches or [match_of(name, kb_id, self.dictionary)]
+
+    def _notated(self, name: str) -> list[Notated]:
+        notated = notation_link(name, self.dictionary)
+        return [notated] if notated and notated.kb_id != NIL else []
 
     def settled(self, context: Context) -> dict[str, Link]:
         """The links that need no ranker."""
@@ -121,19 +122,18 @@ class Linker:
     def _beyond_doubt(self, context: Context, name: str) -> Link | None:
         if kb_id := self._own_id(context, name):
             return Link(kb_id, 1.0, VOCABULARY, () if kb_id == NIL else ((kb_id, 1.0),))
-        if code := _CAS_OR_INCHIKEY.fullmatch(name) or _UNII.fullmatch(name):
-            holders = self.dictionary.lexicon.identified_by(code[code.lastindex or 0])
-            if holders or (code.re is not _UNII and not self.dictionary.spelled(name)):
-                return self._best_known(holders)
+        if (holders := self.dictionary.lexicon.holders(name)) is not None:
+            if holders or not self.dictionary.spelled(name):
+                return self.best_known(holders)
         is_unvouched = name in context.unvouched and not context.defines(name)
         if is_unvouched and is_no_chemical(name, self.dictionary):
             return Link(NIL, 0.0, DICTIONARY)
         return None
 
-    def _best_known(self, holders: list[str]) -> Link:
+    def best_known(self, holders: list[Holder]) -> Link:
         """A product may share its ingredient's number. Annotators' use or a descriptor decides."""
         usage = self.dictionary.usage
-        weights = {i: 1 + 3 * (i in usage) + 3 * i.startswith("MESH:D") for i in holders}
+        weights = {i: 1 + 3 * (i in usage) + 3 * i.startswith("MESH:D") for i, _ in holders}
         shares = ((i, round(weight / sum(weights.values()), 4)) for i, weight in weights.items())
         best = tuple(sorted(shares, key=lambda pair: -pair[1])[:_MAX_CANDIDATES])
         return Link(*(best[0] if best and best[0][1] > 0.5 else (NIL, 0.0)), DICTIONARY, best)
@@ -141,6 +141,11 @@ class Linker:
     def options(self, context: Context, name: str) -> tuple[list[Option], str]:
         """The dictionary's options, unless the article may mean something else by the name."""
         formula = context.formula(name)
+        for notated in self.dictionary.remembered(self._notated, name):
+            # In `oleic acid (C18:1)` the article says more than the shorthand does.
+            long_forms = context.meanings(name) if context.defines(name) else ()
+            if not any(is_curated(self.dictionary.options(each)) for each in long_forms):
+                return [Option(notated.kb_id, 1.0, NOTATION)], DICTIONARY
         own = [] if context.defines(name) and not formula else self.dictionary.options(name)
         if own and formula and not (own[0].match == ISOMER and context.defines(name)):
             return own, FORMULA
@@ -231,7 +236,7 @@ def _is_doubtful(name: str, options: list[Option]) -> bool:
     letters = sum(map(str.isalpha, name))
     is_short = is_acronym(name) and letters <= 4 and len(name) - letters <= 1
     best = options[0]
-    is_weak = best.match in (ALIAS, LISTED) and best.weight < _ESTABLISHED
+    is_weak = best.match in (ALIAS, LISTED) and best.weight < ESTABLISHED
     if best.match == WORD:
         return name.islower()
     if len(name) == 1 or _COMPOUND_NUMBER.fullmatch(name):

@@ -5,13 +5,13 @@ from difflib import SequenceMatcher
 from chemid_spacy.article.identifiers import parse_ids
 from chemid_spacy.article.model import BROADER, EXACT, FORM
 from chemid_spacy.chemistry.formulas import Formula
-from chemid_spacy.chemistry.variants import form_marks, respellings, split_isotope, variants
+from chemid_spacy.chemistry.variants import respellings, split_isotope, variants
 from chemid_spacy.lexicon.concepts import UNCURATED, Concept
 from chemid_spacy.lexicon.keys import MAX_NAME_LENGTH, is_plural, name_key, numbers_in
 from chemid_spacy.lexicon.names import key_of
 from chemid_spacy.linking.composition import agreement, certain_formula
 from chemid_spacy.linking.dictionary import Dictionary
-from chemid_spacy.linking.options import STEM
+from chemid_spacy.linking.options import ESTABLISHED, STEM
 from chemid_spacy.text.abbreviations import abbreviates, is_acronym
 
 _MAX_SHORT_FORM = 8
@@ -26,10 +26,12 @@ def match_of(name: str, kb_id: str, dictionary: Dictionary) -> str | None:
     if len(name) > MAX_NAME_LENGTH:
         return BROADER
     if labelled := split_isotope(name):
-        carrier = dictionary.options(labelled[1])[:1]
-        if not labelled[1] or any(option.kb_id in ids for option in carrier):
-            is_own = len(ids) == 1 and _is_listed(name, ids[0], dictionary) and not carrier
+        if not (carrier := labelled[1]):
+            heading = (dictionary.lexicon.name_of(ids[0]) or "").lower()
+            is_own = heading[-1:].isdigit() or (heading == labelled[0] and not is_plural(heading))
             return EXACT if is_own else FORM
+        if any(option.kb_id in ids for option in dictionary.options(carrier)[:1]):
+            return FORM
     if len(ids) > 1 or not (concept := dictionary.lexicon.get(ids[0])):
         return BROADER
     if formula := certain_formula(name):
@@ -49,10 +51,11 @@ def _by_composition(formula: Formula, concept: Concept, dictionary: Dictionary) 
 
 
 def _by_name(name: str, concept: Concept, dictionary: Dictionary) -> str | None:
-    """MeSH lists salts and isomers among a heading's names, so being listed is not enough."""
     for spelling in (name, *respellings(name)):
-        if _is_listed(spelling, concept.id, dictionary):
-            return FORM if form_marks(spelling) - form_marks(concept.name) else EXACT
+        if match := dictionary.lexicon.match_of(spelling, concept.id):
+            # Without the word `radical`, `methyl` and `hydroxyl` are parts of other molecules.
+            is_group = name.endswith("yl") and concept.name.lower().endswith(" radical")
+            return FORM if is_group else match
     is_form = any(_is_listed(variant, concept.id, dictionary) for variant in variants(name))
     return FORM if is_form else None
 
@@ -63,12 +66,19 @@ def _by_likeness(name: str, concept: Concept, dictionary: Dictionary) -> str:
     if is_acronym(name) and len(name) <= _MAX_SHORT_FORM:
         defined = (row.kb_id for row in dictionary.short_forms.matching(name))
         is_same = concept.id in defined or any(_shortens(name, long) for long in names)
+        is_same = is_same or _is_usual_name(name, concept, dictionary)
     elif dictionary.is_compound(concept.id) or not is_plural(concept.name):
         is_same = any(option.kb_id == concept.id for option in dictionary.slips(name))
     else:
         is_stem = any(option.match == STEM for option in dictionary.options(name))
         is_same = is_stem or any(_is_same_class(name, other) for other in names)
     return EXACT if is_same else BROADER
+
+
+def _is_usual_name(short: str, concept: Concept, dictionary: Dictionary) -> bool:
+    """Annotators of several articles take `GSH` for glutathione, whose letters it lacks."""
+    rows = () if is_plural(concept.name) else dictionary.aliases.matching(short)
+    return sum(row.weight for row in rows if row.kb_id == concept.id) >= ESTABLISHED
 
 
 def _shortens(short: str, long: str) -> bool:

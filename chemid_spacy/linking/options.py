@@ -5,9 +5,11 @@ from typing import NamedTuple
 from chemid_spacy.article.identifiers import as_kb_id, parse_ids
 
 ALIAS, LISTED, AGREED, VARIANT, LABELLED = "alias", "listed", "agreed", "variant", "labelled"
-COMPOSITION, ISOMER = "composition", "isomer"
+COMPOSITION, ISOMER, NOTATION = "composition", "isomer", "notation"
 PARTS, STEM, SLIP, WORD = "parts", "stem", "slip", "word"
 UNCURATED_NAME = "uncurated"
+# An acronym that fewer articles than this agree on may mean anything in the next one.
+ESTABLISHED = 1.5
 
 
 class Option(NamedTuple):

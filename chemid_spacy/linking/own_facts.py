@@ -4,9 +4,12 @@ from collections.abc import Sequence
 from typing import Any
 
 from chemid_spacy.article.model import BROADER, EXACT
+from chemid_spacy.chemistry.compositions import hill_formula
 from chemid_spacy.lexicon.facts import Fact
 from chemid_spacy.linking.composition import certain_formula
 from chemid_spacy.linking.dictionary import Dictionary
+from chemid_spacy.linking.notations import notation_link
+from chemid_spacy.text.abbreviations import is_acronym
 
 XREFS = ("cas", "chebi", "pubchem", "drugbank", "inchikey", "smiles", "unii", "chembl")
 
@@ -27,9 +30,20 @@ def own_facts(
 
 
 def _own_fact(name: str, ids: Sequence[str], match: str | None, dictionary: Dictionary) -> Fact:
-    if match == EXACT and len(ids) == 1 and (concept := dictionary.lexicon.get(ids[0])):
-        return Fact(concept.xrefs, concept.formula, concept.charge)
-    if (formula := certain_formula(name)) and not (formula.water or formula.oxidation):
-        return Fact({}, formula.hill, formula.charge)
-    substance = dictionary.lexicon.substance(name)
-    return Fact({"unii": [substance.unii]} if substance else {})
+    lexicon = dictionary.lexicon
+    concepts = [Fact(c.xrefs, c.formula, c.charge) for c in filter(None, map(lexicon.get, ids))]
+    if match == EXACT and len(ids) == len(concepts) == 1:
+        return concepts[0]
+    # The lexicon may know a short form that this article uses for something else.
+    is_doubted = name.isalpha() and is_acronym(name) and not certain_formula(name)
+    named = None if is_doubted else lexicon.facts_named(name, is_typed=bool(ids))
+    if named and named not in concepts:
+        return named
+    if (notated := notation_link(name, dictionary)) and notated.formula:
+        return Fact({}, notated.formula, notated.charge)
+    if (formula := certain_formula(name)) and not formula.oxidation:
+        if not formula.water or formula.water.isdecimal():
+            counts, water = formula.counts, int(formula.water or 0)
+            counts.update(H=2 * water, O=water)
+            return Fact({}, hill_formula(+counts), formula.charge)
+    return Fact({})

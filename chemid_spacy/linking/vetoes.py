@@ -6,11 +6,12 @@ from collections.abc import Callable, Mapping
 from chemid_spacy.article.identifiers import NIL, parse_ids
 from chemid_spacy.chemistry.phrases import ester_parts
 from chemid_spacy.chemistry.symbols import ELEMENTS
+from chemid_spacy.lexicon.facts import DRUG_CLASS
 from chemid_spacy.lexicon.keys import name_key
 from chemid_spacy.linking.composition import agreement, certain_formula
 from chemid_spacy.linking.context import Context
 from chemid_spacy.linking.dictionary import Dictionary
-from chemid_spacy.linking.options import AGREED, ALIAS, LISTED, STEM, is_curated
+from chemid_spacy.linking.options import AGREED, ALIAS, ESTABLISHED, LISTED, STEM, is_curated
 from chemid_spacy.linking.slips import are_homologues
 
 _PLACEHOLDER = re.compile(
@@ -20,11 +21,11 @@ _PLACEHOLDER = re.compile(
 _ROLE = re.compile(
     r".[ -](?:inhibitor|(?:ant)?agonist|blocker|modulator|drug|agent|antibiotic|class)s?$", re.I
 )
+_WITH_ASIDE = re.compile(r"(.+?) ?[(\[]([^()\[\]]+)[)\]]")
 _WORD = re.compile(r"[^\W\d_]{2,}")
 # A generic name or a code, as against a systematic name, which annotators link to its class.
 _ONE_NAME = re.compile(r"[A-Za-z]+[^s]|[A-Za-z]{1,5}[ -]?\d[\d,-]+[A-Za-z]?")
 _FORM_TREES = ("D20", "D26", "D27.720", "D27.888")
-_ESTABLISHED = 1.5
 
 
 def is_no_chemical(name: str, dictionary: Dictionary) -> bool:
@@ -37,13 +38,21 @@ def is_no_chemical(name: str, dictionary: Dictionary) -> bool:
             return not _is_respelled(name, dictionary)
         kb_id, weight, match = options[0]
         is_shared = foreign.is_gene(name) and not name.islower() and not name.istitle()
-        is_weak = weight < _ESTABLISHED and (match == ALIAS or is_shared)
+        is_weak = weight < ESTABLISHED and (match == ALIAS or is_shared)
         if foreign.is_word(name) and _is_form_or_mixture(kb_id, dictionary):
             return True
         return is_weak or (foreign.is_gene(name) and dictionary.is_bare_protein(kb_id))
     words = _WORD.findall(name)
     is_prose = len(words) > 1 and all(map(foreign.is_word, words)) and not is_curated(options)
     return is_prose and not any(is_curated(dictionary.options(word)) for word in words)
+
+
+def without_role(name: str, dictionary: Dictionary) -> str:
+    """A list may say what a drug does, as in `Amlodipine (calcium channel blocker)`."""
+    if not (parts := _WITH_ASIDE.fullmatch(name)) or dictionary.spelled(name):
+        return name
+    kinds = (dictionary.lexicon.kind_of(option.kb_id) for option in dictionary.options(parts[2]))
+    return parts[1] if _ROLE.search(parts[2]) or DRUG_CLASS in kinds else name
 
 
 def _is_form_or_mixture(kb_id: str, dictionary: Dictionary) -> bool:

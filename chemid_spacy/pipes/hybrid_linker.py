@@ -20,6 +20,7 @@ from chemid_spacy.linking.model import linker_files, linker_from_files
 from chemid_spacy.linking.options import is_curated
 from chemid_spacy.linking.own_facts import own_facts
 from chemid_spacy.linking.scopes import SCOPES, Scopes
+from chemid_spacy.linking.vetoes import without_role
 from chemid_spacy.pipes.entities import Found, replace_entities
 from chemid_spacy.pipes.extensions import NAMES_KEY
 from chemid_spacy.pipes.own_names import apply_vocabulary
@@ -203,30 +204,33 @@ class HybridLinker(StoredComponent):
             extensions.unii = answer.unii
 
     def link_names(self, names: Iterable[str | None]) -> list[dict[str, Any]]:
-        """Link each name, CAS number, InChIKey or UNII on its own, without an article.
+        """Link each name or database id on its own, without an article.
 
         An empty cell, as `None` or `NaN`, gets an empty link.
         """
         if isinstance(names, str):
             raise TypeError("link_names takes a list of names, not one string")
-        results = []
-        for given in names:
-            name = tidy(given) if isinstance(given, str) else _cell_text(given)
+        return [self._linked_name(given) for given in names]
+
+    def _linked_name(self, given: str | None) -> dict[str, Any]:
+        typed = "" if given is None else str(given).strip()
+        name = without_role(tidy(typed), self.linker.dictionary)
+        holders = self.linker.dictionary.lexicon.holders(typed, is_typed=True)
+        if holders and not self.linker.vocabulary.kb_id(name):
+            found = self.linker.best_known(holders)
+        else:
             found = self.linker.link(Context.of_name(name))[name]
-            link, preferred, unii, match = self._answer(name, found, self._names([found]))
-            results.append(
-                {
-                    "text": given,
-                    "ids": list(parse_ids(link.kb_id)),
-                    "name": preferred,
-                    "score": link.score,
-                    "match": match,
-                    "stage": link.stage,
-                    "candidates": list(link.candidates),
-                    **({"unii": unii} if unii else {}),
-                }
-            )
-        return results
+        link, preferred, unii, match = self._answer(name, found, self._names([found]))
+        return {
+            "text": given,
+            "ids": list(parse_ids(link.kb_id)),
+            "name": preferred,
+            "score": link.score,
+            "match": dict(holders or ()).get(link.kb_id, match),
+            "stage": link.stage,
+            "candidates": list(link.candidates),
+            **({"unii": unii} if unii else {}),
+        }
 
     def match_of(self, name: str, kb_id: str) -> str | None:
         """Whether the id is the name's `exact` concept, holds it as a `form`, or is `broader`."""
@@ -299,8 +303,3 @@ class HybridLinker(StoredComponent):
 
     def _restore(self, files: Mapping[str, bytes], version: int) -> None:
         self._linker = linker_from_files(files)
-
-
-def _cell_text(value: object) -> str:
-    """pandas gives an empty cell as `NaN` or `NA`, whose texts are placeholders too."""
-    return "" if value is None else tidy(str(value))
