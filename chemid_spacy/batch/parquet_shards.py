@@ -5,17 +5,19 @@ from pathlib import Path
 
 from chemid_spacy.article.model import CHEMICAL
 from chemid_spacy.formats.destinations import open_output
+from chemid_spacy.formats.results import Extras
+from chemid_spacy.formats.tables.parquet import result_schema
 
 
-def widen_shards(shards: Sequence[Path], model: Path) -> Iterator[int]:
-    """If their schemas differ, give all that of the file `model`, and yield those rewritten.
+def widen_shards(shards: Sequence[Path], extras: Extras) -> Iterator[int]:
+    """If their schemas differ, give all today's, and yield those rewritten.
 
     pandas and pyarrow take a folder's columns from its first file.
     """
     import pyarrow as pa
     import pyarrow.parquet as pq
 
-    schema, is_even = pq.read_schema(model), len({*map(pq.read_schema, shards)}) < 2
+    schema, is_even = result_schema(extras), len({*map(pq.read_schema, shards)}) < 2
     for number, path in enumerate(() if is_even else shards):
         if pq.read_schema(path) == schema:
             continue

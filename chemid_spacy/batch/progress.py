@@ -123,4 +123,6 @@ def settings_of(
         "keep": list(extras.keep) or None,
         "with": list(extras.facts) or None,
         "under": sorted(extras.under) or None,
+        "substructure": sorted(extras.substructure) or None,
+        "structures": extras.structures or None,
     }

@@ -1,13 +1,15 @@
-"""Go on with a folder of shards that was begun when a search of the inputs found fewer files."""
+"""Go on with a folder of shards that was begun with fewer files, or without structures."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from chemid_spacy.batch.progress import Inputs, load_progress
+from chemid_spacy.batch.progress import Inputs, Progress, load_progress
 from chemid_spacy.formats.folders import BOOKKEEPING, files_in, logger, walk
 from chemid_spacy.formats.inputs import Source, find_sources
 from chemid_spacy.formats.records import InputError
+from chemid_spacy.formats.results import Extras
 from chemid_spacy.formats.streams import extension
 
 _RELEASED_EXTENSIONS = (
@@ -18,9 +20,7 @@ _RELEASED_EXTENSIONS = (
 
 def sources_as_begun(inputs: list[Path], sources: list[Source], folder: Path) -> list[Source]:
     """The files that an earlier release found in `inputs`, if the folder counts those."""
-    if not (path := folder / f"{BOOKKEEPING}json").is_file():
-        return sources
-    progress = load_progress(path)
+    progress = _progress(folder)
 
     def fits(listed: list[Source]) -> bool:
         return bool(Inputs(listed).digest(progress.unread) == progress.settings.get("inputs"))
@@ -38,6 +38,17 @@ def sources_as_begun(inputs: list[Path], sources: list[Source], folder: Path) ->
             )
             return begun
     return sources
+
+
+def extras_as_begun(extras: Extras, folder: Path) -> Extras:
+    progress = _progress(folder)
+    lacks_structures = progress.shards and not progress.settings.get("structures")
+    return replace(extras, structures=False) if lacks_structures else extras
+
+
+def _progress(folder: Path) -> Progress:
+    path = folder / f"{BOOKKEEPING}json"
+    return load_progress(path) if path.is_file() else Progress({})
 
 
 def _released_files(folder: Path, on_error: Callable[[InputError], None]) -> list[Path]:

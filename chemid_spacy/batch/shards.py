@@ -34,6 +34,10 @@ _PROGRESS, _LOCK = BOOKKEEPING + "json", BOOKKEEPING + "lock"
 _SKIPPED, _LEDGER = BOOKKEEPING + "skipped.txt", BOOKKEEPING + "shards.txt"
 _DRAFTS = ".drafts-"
 _ELSEWHERE = "write to a new folder"
+_NOT_OPTIONS = {
+    "inputs": "the input files (their names, order, sizes or times)",
+    "structures": "the use of the structures extra",
+}
 _OLD_MODEL = (
     "To finish it, give --model the pipeline that began it. For a shipped one, that is the folder "
     "en_chemid in a checkout or an install of that release, as in --model old/en_chemid"
@@ -107,7 +111,7 @@ class Shards:
         if self.drafter.format != OutputFormat.PARQUET:
             return
         paths = [*map(self.path, range(self.progress.shards))]
-        for number in widen_shards(paths, self.drafter.write(()).path):
+        for number in widen_shards(paths, self.drafter.extras):
             if entry := self._entries.get(number):
                 self._note(Entry.of(paths[number], number, entry.stretch))
 
@@ -176,8 +180,7 @@ class Shards:
     def _check(self, stored: Progress, settings: dict[str, Any]) -> None:
         changed = [name for name, value in settings.items() if stored.settings.get(name) != value]
         if changed:
-            inputs = "the input files (their names, order, sizes or times)"
-            named = " and ".join(inputs if name == "inputs" else f"--{name}" for name in changed)
+            named = " and ".join(_NOT_OPTIONS.get(name, f"--{name}") for name in changed)
             advice = f". {_OLD_MODEL}" if "model" in changed else ""
             raise InputError(
                 f"{named} changed since {self.folder} was begun; "

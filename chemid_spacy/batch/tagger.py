@@ -9,18 +9,15 @@ from spacy.language import Language
 from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 
-from chemid_spacy.article.identifiers import parse_ids
 from chemid_spacy.article.model import Article
 from chemid_spacy.batch.job import Job, Result, Tagged, Task, in_batches
-from chemid_spacy.batch.writing import NEED_DOCS, extract
+from chemid_spacy.batch.writing import NEED_DOCS, extract, facts_for
 from chemid_spacy.formats.metadata import is_deletion
 from chemid_spacy.formats.records import InputError
 from chemid_spacy.formats.results import Extras
 from chemid_spacy.pipes.conversion import article_to_doc
 from chemid_spacy.pipes.corrections import problems_of
-from chemid_spacy.pipes.corrections_entities import keep_only
 from chemid_spacy.pipes.extensions import mentions_of
-from chemid_spacy.summary.facts import Facts, find_linker
 
 _ARTICLES_PER_MEMORY_ZONE = 200
 # Several full texts, so that the network seldom waits for the next batch.
@@ -37,10 +34,7 @@ class Tagger:
         self.job, self.extras = job, extras
         self.nlp: Language = beside.nlp if beside else job.pipeline.load()
         self._zone: _Zone = beside._zone if beside else _Zone()
-        linker = None
-        if extras.facts or extras.under:
-            linker = find_linker(self.nlp, job.pipeline.model, "--with or --under")
-        self.facts = Facts(linker, extras.facts, extras.under)
+        self.facts = facts_for(self.nlp, job.pipeline.model, extras, job.output_format)
 
     def __reduce__(self) -> tuple[type, tuple[Job, Extras]]:
         """A forked worker shares this pipeline's memory; a spawned one loads its own."""
@@ -84,8 +78,7 @@ class Tagger:
         return article.extract
 
     def _extracted(self, doc: Doc) -> Tagged:
-        if self.extras.under:
-            keep_only(doc, [e for e in doc.ents if self.facts.admits(parse_ids(e.kb_id_))])
+        self.facts.finish(doc)
         meta, links = doc._.meta, [mention.ids for mention in mentions_of(doc)]
         extracted = extract(doc, self.job.output_format, self.job.by, 1, self.extras, self.facts)
         if self.job.output_format in NEED_DOCS:

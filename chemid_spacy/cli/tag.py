@@ -12,11 +12,12 @@ import typer
 from chemid_spacy.batch.job import Job
 from chemid_spacy.batch.pipeline import Pipeline
 from chemid_spacy.batch.ray_session import check_ray
-from chemid_spacy.batch.released_inputs import sources_as_begun
+from chemid_spacy.batch.released_inputs import extras_as_begun, sources_as_begun
 from chemid_spacy.cli.loading import DEFAULT_MODEL, BlockLists, Model, Threshold, Vocabularies
 from chemid_spacy.cli.messages import SOME_SKIPPED, Skipped, user_errors
 from chemid_spacy.cli.options import (
     Encoding,
+    Substructure,
     Under,
     With,
     check_actions,
@@ -25,15 +26,14 @@ from chemid_spacy.cli.options import (
     fact_keys,
     listed,
 )
-from chemid_spacy.formats.destinations import DELIMITED, OutputFormat, Rows, output_format
+from chemid_spacy.formats.destinations import OutputFormat, Rows, output_format
 from chemid_spacy.formats.inputs import find_sources
 from chemid_spacy.formats.kinds import InputFormat
 from chemid_spacy.formats.records import InputError
-from chemid_spacy.formats.results import Extras
 from chemid_spacy.formats.streams import STANDARD_STREAM, extension
+from chemid_spacy.summary.facts import chosen_extras
 
 _CORPORA = "Whole corpora"
-_WITH_COLUMNS = (*DELIMITED, OutputFormat.XLSX, OutputFormat.JSONL, OutputFormat.PARQUET)
 
 
 class Scope(StrEnum):
@@ -62,7 +62,7 @@ def tag(
         OutputFormat | None,
         typer.Option(help="The output format. Default: by OUT's extension, or tsv."),
     ] = None,
-    by: Annotated[Rows, typer.Option(help="What a row of tsv or csv stands for.")] = Rows.MENTION,
+    by: Annotated[Rows, typer.Option(help="What a row of a table stands for.")] = Rows.MENTION,
     input_format: Annotated[
         InputFormat | None,
         typer.Option("--from", help="The input format. Default: by extension and content."),
@@ -125,6 +125,7 @@ def tag(
     ] = None,
     with_: With = None,
     under: Under = None,
+    substructure: Substructure = None,
 ) -> None:
     """Tag the chemicals in files, folders or standard input."""
     skipped, ray = Skipped(), ray or ray_address is not None
@@ -135,9 +136,8 @@ def tag(
             raise InputError("--gpu runs in one process: leave out --workers and --ray")
         inputs = inputs or [STANDARD_STREAM]
         to = _shard_format(output, to, by) if shard_size else _file_format(output, to, by)
-        extras = Extras(listed(keep), fact_keys(with_), tuple(under or ()), bool(also))
-        if (extras.keep or extras.facts) and to not in _WITH_COLUMNS:
-            raise InputError(f"--keep and --with are for {', '.join(_WITH_COLUMNS)}, not {to}")
+        filters = under or (), substructure or ()
+        extras = chosen_extras(to, by, listed(keep), fact_keys(with_), *filters, bool(also))
         sources = find_sources(inputs, skipped)
         pipeline = Pipeline(
             model,
@@ -163,6 +163,7 @@ def tag(
         job = Job(pipeline, input_format, text_column, references, to, by, encoding)
         if shard_size:
             sources = sources_as_begun(inputs, sources, output)
+            extras = extras_as_begun(extras, output)
 
         from chemid_spacy.batch.running import on_ray, on_this_machine
         from chemid_spacy.batch.tagger import Tagger

@@ -10,6 +10,7 @@ from chemid_spacy.batch.cores import limit_threads
 from chemid_spacy.batch.pipeline import Pipeline
 from chemid_spacy.batch.tagger import Tagger
 from chemid_spacy.formats.destinations import OutputFormat
+from chemid_spacy.formats.metadata import IDENTITY_KEYS
 
 
 @pytest.mark.parametrize("options", [*OutputFormat, "tsv --by chemical"])
@@ -80,5 +81,6 @@ def test_parquet_holds_what_jsonl_holds(chemid, corpus, monkeypatch):
     corpus("a.jsonl", 5, {1: "nothing"})
     chemid("tag a.jsonl -o out.parquet")
     lines = chemid("tag a.jsonl --to jsonl").stdout.splitlines()
-    assert parquet.read_table("out.parquet").to_pylist() == [*map(json.loads, lines)]
+    records = [dict.fromkeys(IDENTITY_KEYS) | json.loads(line) for line in lines]
+    assert parquet.read_table("out.parquet").to_pylist() == records
     assert parquet.ParquetFile("out.parquet").num_row_groups == 3
