@@ -9,7 +9,7 @@ from spacy.language import Language
 from spacy.tokens import Doc, Span
 
 from chemid_spacy.article.identifiers import NIL, as_kb_id, parse_ids
-from chemid_spacy.article.model import LABELS
+from chemid_spacy.article.model import BROADER, LABELS
 from chemid_spacy.lexicon.concepts import Concept
 from chemid_spacy.lexicon.keys import tidy
 from chemid_spacy.lexicon.user_tables import read_block_list, read_vocabulary
@@ -252,17 +252,19 @@ class HybridLinker(StoredComponent):
         synonyms = tuple(other for other in dict.fromkeys(names) if other != name)
         return replace(concept, name=name, synonyms=synonyms)
 
-    def is_under(self, mention: Span | str, class_id: str) -> bool:
+    def is_under(self, mention: Span | str, class_id: str, by_action: bool = True) -> bool:
         """Whether a mention or `kb_id_` is the class, lies below it in MeSH or acts like it.
 
-        The class is given by its id or by one of its names.
+        The class is given by its id or by one of its names. A mention whose match is `broader`
+        does not take on its concept's actions.
         """
         broader = self.concept(class_id) or self._class_named(class_id)
         if broader is None:
             raise ValueError(f"{self.name}: the lexicon has no concept {class_id!r}")
         lexicon = self.linker.dictionary.lexicon
         ids = parse_ids(mention if isinstance(mention, str) else mention.kb_id_)
-        return broader.id in ids or any(lexicon.is_under(concept, broader) for concept in ids)
+        by_action &= isinstance(mention, str) or mention._.link_match != BROADER
+        return broader.id in ids or any(lexicon.is_under(i, broader, by_action) for i in ids)
 
     def _class_named(self, name: str) -> Concept | None:
         """MeSH's own names come before the annotators', which may stand for a narrower class."""
