@@ -24,7 +24,7 @@ _ITEM = re.compile(rf"(?<!\w)(?:{LABEL}|[a-z]\b)")
 _RANGE = re.compile(rf" ?{_DASH} ?| to ")
 _PARTS = re.compile(r"(\d*)([a-z]?)")
 _CALLED_COMPOUND = re.compile(rf"\b{COMPOUND} \(?\Z")
-_ANY_COMPOUND = re.compile(rf"{COMPOUND} \(?[\dIVX]")
+_ANY_COMPOUND = re.compile(rf"{COMPOUND} \(?[\dA-Z]")
 _CALLED = re.compile(
     r"\b(?i:analog(?:ue)?|derivative|inhibitor|intermediate|product|ligand|metabolite|isomer"
     r"|precursor|conjugate|prodrug|congener|substrate|adduct)s? \(?\Z"
@@ -66,8 +66,11 @@ def find_label_uses(
     for run in runs:
         if _follows(_CALLED_COMPOUND, text, run):
             known.update(_members(text, run))
-        elif run[0].start in bold and run[0].label[-1].islower():
-            known.update(() if _follows(_OTHER_THING, text, run) else _members(text, run))
+    for run in runs:
+        is_plain = all(map(_is_lettered, (use.label for use in run)))
+        is_called = known and (_follows(_CALLED, text, run) or any(u.label in known for u in run))
+        if is_plain and (run[0].start in bold or is_called) and not _follows(_OTHER_THING, text, run):
+            known.update(_members(text, run))
     uses = {each.start: Use(*each[:3]) for each in definitions}
     for run in runs:
         if any(use.label in known for use in run) and _is_of_compounds(text, run, known, bold):
@@ -112,11 +115,15 @@ def _is_of_compounds(
     if _follows(_OTHER_THING, text, run):
         return False
     lettered = [use.label for use in run if use.label in known and not use.label.isdecimal()]
-    lettered = [label for label in lettered if label[0].isdigit()]
+    lettered = [label for label in lettered if any(map(str.isdigit, label))]
     if run[0].start in bold or not all(map(looks_like_unit, lettered)):
         return True
     is_time = _follows(_TIME_BEFORE, text, run) or _TIME_AFTER.match(text, run[-1].end)
     return len(lettered) == len(run) and not is_time
+
+
+def _is_lettered(label: str) -> bool:
+    return label[0].isdigit() and label[-1].islower() and not looks_like_unit(label)
 
 
 def _follows(words: re.Pattern[str], text: str, run: Sequence[Use]) -> bool:

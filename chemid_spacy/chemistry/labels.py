@@ -5,9 +5,13 @@ from bisect import bisect_left
 from collections.abc import Container, Iterator, Sequence
 from typing import NamedTuple
 
-# A number with up to two letters, such as `3a` or `12'`.
-NUMBERED = r"[1-9]\d{0,2}[a-z]{0,2}['′’]?"
-LABEL = rf"(?:{NUMBERED}|(?=[IVX])X{{0,3}}(?:IX|IV|V?I{{0,3}})[a-z]?)(?![\w′’'])"
+from chemid_spacy.article.model import PASSAGE_BREAK
+
+# `3a`, `12'`, `A1` or `IVb`.
+LABEL = (
+    r"(?:[1-9]\d{0,2}[a-z]{0,2}['′’]?|[A-Z][1-9]\d?[a-z]?"
+    r"|(?=[IVX])X{0,3}(?:IX|IV|V?I{0,3})[a-z]?)(?![\w′’'])"
+)
 COMPOUND = r"(?:[Cc]ompounds?|COMPOUNDS?|[Cc]o?mpds?\.?|[Cc]pds?\.?)(?: [Nn]os?\.)?"
 # Patents number each of these on its own.
 SERIES = r"(?i:(?:(?:reference|comparative|preparation) )?example|intermediate|preparation)"
@@ -89,10 +93,19 @@ def find_label_definitions(
                 return name.is_systematic and label in called
             return has_neighbour or label in called or name.is_systematic
         if label[0].isalpha():
-            return name.is_systematic or label in called
+            has_sibling = any(other != label and other[0] == label[0] for other in labels)
+            return (name.is_systematic and has_sibling) or label in called
         return not looks_like_unit(label) or _number(label) in series or label in called
 
-    return [*filter(holds, found)]
+    found = [*filter(holds, found)]
+    # A table may set a product's label beside the name of what it was made from.
+    in_text = {each.label for each in found if not _is_in_cells(text, each, names)}
+    return [d for d in found if d.label not in in_text or not _is_in_cells(text, d, names)]
+
+
+def _is_in_cells(text: str, found: Definition, names: Sequence[Name]) -> bool:
+    is_alone = text[found.start - 1 : found.start] == "\n" and " " not in found.label
+    return is_alone and text[found.end : names[found.name].start] == PASSAGE_BREAK
 
 
 def _around(text: str, name: Name, index: int, bold: Container[int]) -> Iterator[Definition]:
@@ -134,7 +147,8 @@ def _leading(
         place = match.start(), match.end("label")
         return (spelled(label, match["series"].strip()), *place) if is_whole else None
     is_line = match.start() == 0 or text[match.start() - 1] == "\n"
-    is_lettered = label[-1].islower() and not looks_like_unit(label)
+    is_lettered = label[-1].islower() and (is_line or not looks_like_unit(label))
+    is_lettered |= label[0].isalpha() and label[-1].isdigit() and is_line and name.is_systematic
     if link[-1] in "([":
         is_tied = text[name.end : name.end + 1] in ")]"
     elif link[0] == "," or not (is_line or link.strip() in (":", "=")):

@@ -14,7 +14,7 @@ from chemid_spacy.linking.composition import certain_formula
 from chemid_spacy.structures import structure as kinds
 from chemid_spacy.structures.molecules import charge_of, checked, configured, racemic
 from chemid_spacy.structures.opsin import MAX_NAME_LENGTH, Opsin
-from chemid_spacy.structures.salts import is_addition, split_partner, with_partner
+from chemid_spacy.structures.salts import is_addition, may_be_salt, split_partner, with_partner
 from chemid_spacy.structures.structure import Structure
 from chemid_spacy.structures.typesetting import mended, spellings
 
@@ -27,6 +27,7 @@ _POLYMER = re.compile(r"\bpoly|polymer", re.IGNORECASE)
 # Polymers, and Glucans.
 _POLYMERS = ("MESH:D011108", "MESH:D005936")
 _ISOTOPE = re.compile(r"\[[23]H\d*\]")
+_PROPORTIONS = re.compile(r"\(\d+(?:[:/]\d+)+\)|hydro(?:chl|brom|iod|flu)|(?:mono|di|hemi)\w+ate\b")
 _WORD = re.compile(r"[^\W\d_]{3}")
 # OPSIN writes one enantiomer for a name that gives only the relative configuration.
 _RELATIVE = re.compile(r"\+/?-|±|\b(?i:rel|rac|d,?l)-|[RS]\*|\b\d*[a-z]?(?:RS|SR)\b")
@@ -122,12 +123,11 @@ class Names:
     def _read_as_spelled(self, name: str) -> Structure:
         if not (partner := split_partner(name)) or _partners(name) > _MAX_PARTNERS:
             return _by_opsin(name)
-        if not is_addition(partner) and (whole := _by_opsin(name)).source != kinds.UNKNOWN:
-            # OPSIN adds one molecule of an acid to a base, whatever their charges.
-            if "." not in (whole.smiles or "") or "+" in (whole.smiles or ""):
-                return whole
+        whole = Structure(kinds.UNKNOWN) if is_addition(partner) else _by_opsin(name)
+        if whole.smiles and not may_be_salt(whole.smiles, partner):
+            return whole
         if not (rest := self._of_part(partner.rest)).smiles:
-            return Structure(kinds.UNKNOWN)
+            return whole
         smiles = with_partner(rest.smiles, partner, is_systematic(partner.rest))
         found = checked(smiles, kinds.PARTS) if smiles else Structure(kinds.AMBIGUOUS)
         return found._replace(is_loose=rest.is_loose)
@@ -178,6 +178,8 @@ def _by_opsin(name: str) -> Structure:
     found = checked(smiles, kinds.OPSIN)
     if "phosphoryl" in name.lower() and "[PH" in (found.smiles or ""):
         return Structure(kinds.UNKNOWN)
+    if _is_mixture(smiles) and not _PROPORTIONS.search(name):
+        return Structure(kinds.AMBIGUOUS if name.endswith("ate") else kinds.SEVERAL)
     if reading.is_ambiguous:
         return Structure(kinds.AMBIGUOUS, formula=found.formula)
     if "@" in smiles and (
@@ -188,6 +190,10 @@ def _by_opsin(name: str) -> Structure:
     if reading.ignores_stereochemistry and not (_RELATIVE.search(name) or "@" in smiles):
         return Structure(kinds.AMBIGUOUS, formula=found.formula)
     return found
+
+
+def _is_mixture(smiles: str) -> bool:
+    return "." in smiles and not any(map(charge_of, smiles.split(".")))
 
 
 def _lacks_its_isotope(name: str, concepts: int, smiles: str) -> bool:

@@ -87,6 +87,12 @@ def is_addition(partner: Partner) -> bool:
     return partner.name.startswith((*_NEVER_ESTERS[:3], *_WATER))
 
 
+def may_be_salt(smiles: str, partner: Partner) -> bool:
+    """OPSIN reads an aminophenol's sulfate as the ester."""
+    molecule = parsed(smiles) if partner.name.startswith("sul") and "." not in smiles else None
+    return molecule is not None and bool(_sites(molecule, _AMINE) or _sites(molecule, _WEAK_BASE))
+
+
 def with_partner(smiles: str, partner: Partner, is_systematic: bool) -> str | None:
     """A systematic name means what it says; a drug's `hydrochloride` may be a dihydrochloride."""
     if partner.name in _WATER:

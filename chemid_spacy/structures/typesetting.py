@@ -19,6 +19,8 @@ _STRAY_SPACE = re.compile(
 _DOTTED = re.compile(r"\b(tert|sec)\.[ -]?", re.IGNORECASE)
 # A hyphen at the end of a line may be the typesetter's.
 _BROKEN_WORD = re.compile(r"(?<=[a-z]{2})- ?(?=[a-z]{2})")
+# In `(5-methyl-4-isoxazole)methanone` the locant says where the ring is bound.
+_RING_AS_GROUP = re.compile(r"((?<![,\d])\d-[A-Za-z]+(?:ol|in|en))e(?=\)[(a-z])")
 _AFTER_BRACKET = re.compile(r"(?<=[)\]}]) (?=[a-z(\[{])")
 
 
@@ -30,7 +32,8 @@ def mended(name: str) -> str:
 def spellings(name: str) -> list[str]:
     """A mended name, then what it may be if it is no name as it stands."""
     joined = _BROKEN_WORD.sub("", name)
-    return [*dict.fromkeys([name, joined, _AFTER_BRACKET.sub("", _closed_up(joined))])]
+    closed = _AFTER_BRACKET.sub("", _closed_up(joined))
+    return [*dict.fromkeys([name, joined, closed, _RING_AS_GROUP.sub(r"\1yl", name)])]
 
 
 def _closed_up(name: str) -> str:
