@@ -1,7 +1,7 @@
 """Find the uses of an article's compound labels, and pass over figures, times and citations."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Container, Iterator, Sequence
 from typing import NamedTuple
 
 from chemid_spacy.chemistry.labels import (
@@ -9,6 +9,7 @@ from chemid_spacy.chemistry.labels import (
     LABEL,
     SERIES,
     Definition,
+    cites_by_number,
     looks_like_unit,
     spelled,
 )
@@ -16,19 +17,17 @@ from chemid_spacy.chemistry.labels import (
 _DASH = "[-‐‑–—−]"
 # `3a, 3c–e and 5`: a letter alone belongs to the number before it.
 _RUN = re.compile(
-    rf"(?<![\w.,:/′'±=<>~\-‐‑–—−]){LABEL}"
-    rf"(?:(?:{_DASH}|,)[a-z](?![\w-])"
-    rf"|(?:,? (?:and|or|to) |, | ?{_DASH} ?|[,/](?=\d+[a-z])){LABEL})*"
+    rf"(?<![\w.,:/′'±=<>~∼\-‐‑–—−]){LABEL}(?:(?:{_DASH}|,)[a-z](?![\w-])"
+    rf"|(?:,? (?:and|or|to) |, | ?{_DASH} ?|[,/](?=\d+[a-z])|,(?=\d\d?[,)])){LABEL})*"
 )
 _ITEM = re.compile(rf"(?<!\w)(?:{LABEL}|[a-z]\b)")
 _RANGE = re.compile(rf" ?{_DASH} ?| to ")
 _PARTS = re.compile(r"(\d*)([a-z]?)")
-_CALLED_COMPOUND = re.compile(rf"\b{COMPOUND} \(?\Z")
 _ANY_COMPOUND = re.compile(rf"{COMPOUND} \(?[\dA-Z]")
+_CALLED_COMPOUND = re.compile(rf"\b{COMPOUND} \(?\Z")
 _CALLED = re.compile(
     r"\b(?i:analog(?:ue)?|derivative|inhibitor|intermediate|product|ligand|metabolite|isomer"
-    r"|precursor|conjugate|prodrug|congener|substrate|adduct)s? \(?\Z"
-    r"|\b(?:spectr(?:um|a)|structures?|configurations?|formula|NMR data|those|synthesis) of \Z"
+    r"|precursor|conjugate|prodrug|congener|substrate|adduct|structure)s? \(?\Z"
 )
 _OTHER_THING = re.compile(
     r"\b(?i:fig(?:ure)?s?\.?|supplements?|tables?|schemes?|charts?|eqs?\.?|equations?|refs?\.?"
@@ -45,8 +44,25 @@ _QUANTITY = re.compile(
     r"| ?(?:[%°×]|(?:[mμµnk]?(?:[gLlMm]|mol)|h|d|s|min|hours?|days?|weeks?|times|eq(?:uiv)?)\b)"
 )
 _ADJECTIVE = re.compile(r"-(?:[a-z]+ed|bound|like)\b")
+# A number counts things before a noun. As a label it stands where a noun would.
+_BEFORE_A_NOUN = re.compile(
+    r"(?:\b(?i:of|for|than|as|with|from|besides|that|while|whereas|if|and|but|both|only|give|gave"
+    r"|afford(?:ed)?|yield(?:ed)?|(?:however|thus|therefore|moreover|previously),)|[a-z)][.;]|g\),) \Z"
+)
+_MEASURE_OF = re.compile(
+    r"\b(?:total|ratio|factor|values?|pH|score|index|number|mean|average|maximum|minimum|range|out"
+    r"|scale|charge|MOI|degrees?|size|order|power|threshold|level|age|consist\w*) of \Z"
+)
+_AFTER_A_NOUN = re.compile(
+    r"[.,;] |[.:]?(?:\n|\Z)| [(\[]"
+    r"| (?:was|were|is|are|ha[sd]|have|can|could|m(?:ay|ight|ust)|d(?:id|oes)"
+    r"|also|with|in|by|at|as|to be|against|show\w*|exhibit\w+|display\w+|demonstrat\w+|reveal\w+"
+    r"|indicat\w+|suggest\w+|gave|afforded|inhibit(?:s|ed)|possess\w+)\b"
+)
+_IN_BRACKETS = re.compile(r"(?<!\band)(?<!\bor)(?<=[\w)]) \(\Z")
 _IN_SERIES = re.compile(rf"\b({SERIES}) (\d{{1,3}}[A-Za-z]?)\b(?![.,]\d)")
 _MAX_RANGE = 100
+_REACH = 24
 
 
 class Use(NamedTuple):
@@ -55,26 +71,30 @@ class Use(NamedTuple):
     end: int
 
 
+Run = Sequence[Use]
+
+
 def find_label_uses(
-    text: str, definitions: Sequence[Definition], bold: Collection[int] = ()
+    text: str,
+    definitions: Sequence[Definition],
+    bold: Collection[int] = (),
+    name_ends: Container[int] = (),
 ) -> list[Use]:
     """In order, with the definitions. `compound 5` or a bold `5a` is a label with no name too."""
     if not (definitions or bold or _ANY_COMPOUND.search(text)):
         return []
     runs = [*filter(None, (_items(text, run) for run in _RUN.finditer(text)))]
-    known = {definition.label for definition in definitions}
-    for run in runs:
-        if _follows(_CALLED_COMPOUND, text, run):
-            known.update(_members(text, run))
-    for run in runs:
-        is_plain = all(map(_is_lettered, (use.label for use in run)))
-        is_called = known and (_follows(_CALLED, text, run) or any(u.label in known for u in run))
-        if is_plain and (run[0].start in bold or is_called) and not _follows(_OTHER_THING, text, run):
-            known.update(_members(text, run))
+    known = _known_labels(text, runs, definitions, bold)
     uses = {each.start: Use(*each[:3]) for each in definitions}
+    cites = bool(known) and cites_by_number(text, definitions, known)
     for run in runs:
-        if any(use.label in known for use in run) and _is_of_compounds(text, run, known, bold):
-            uses |= {use.start: use for use in run if use.label in known}
+        if not (labels := [use for use in run if use.label in known]):
+            continue
+        is_number = len(labels) == len(run) and all(use.label.isdecimal() for use in run)
+        if _is_marked(text, run, labels, bold) or (
+            is_number and _stands_as_noun(text, run, name_ends, cites)
+        ):
+            uses |= {use.start: use for use in labels}
     for match in _IN_SERIES.finditer(text) if any(" " in label for label in known) else ():
         if (label := spelled(match[2], match[1])) in known:
             uses.pop(match.start(2), None)
@@ -83,7 +103,7 @@ def find_label_uses(
 
 
 def _items(text: str, run: re.Match[str]) -> list[Use]:
-    """Without a last one that is a quantity, as in `compound 3a, 5 mg`."""
+    """Without the quantities that end it, as in `compound 3a, 5 or 10 mg`."""
     items, number = [], ""
     for item in _ITEM.finditer(text, *run.span()):
         is_letter = item[0].islower() and item[0].isalpha()
@@ -91,10 +111,29 @@ def _items(text: str, run: re.Match[str]) -> list[Use]:
         items.append(Use(spelled(number * is_letter + item[0]), *item.span()))
     if _QUANTITY.match(text, run.end()) and not _ADJECTIVE.match(text, run.end()):
         del items[-1:]
+        while items and items[-1].label.isdecimal():
+            if len(items) == 1 and text[items[0].start - 1] + text[items[0].end] == " ,":
+                break
+            items.pop()
     return items
 
 
-def _members(text: str, run: Sequence[Use]) -> Iterator[str]:
+def _known_labels(
+    text: str, runs: Sequence[Run], definitions: Sequence[Definition], bold: Collection[int]
+) -> set[str]:
+    known = {definition.label for definition in definitions}
+    for run in runs:
+        if _follows(_CALLED_COMPOUND, text, run):
+            known.update(_members(text, run))
+    for run in runs:
+        if all(_is_lettered(use.label) for use in run) and not _follows(_OTHER_THING, text, run):
+            is_called = known and _follows(_CALLED, text, run)
+            if run[0].start in bold or is_called or any(use.label in known for use in run):
+                known.update(_members(text, run))
+    return known
+
+
+def _members(text: str, run: Run) -> Iterator[str]:
     """Its labels, and those that lie within its ranges."""
     yield from (use.label for use in run)
     for first, last in zip(run, run[1:], strict=False):
@@ -107,24 +146,34 @@ def _members(text: str, run: Sequence[Use]) -> Iterator[str]:
                 yield from map(str, range(int(low), int(high)))
 
 
-def _is_of_compounds(
-    text: str, run: Sequence[Use], known: Collection[str], bold: Collection[int]
-) -> bool:
+def _is_marked(text: str, run: Run, labels: Run, bold: Collection[int]) -> bool:
+    """By the word before it, by bold type or by its letters."""
     if _follows(_CALLED_COMPOUND, text, run) or _follows(_CALLED, text, run):
         return True
     if _follows(_OTHER_THING, text, run):
         return False
-    lettered = [use.label for use in run if use.label in known and not use.label.isdecimal()]
-    lettered = [label for label in lettered if any(map(str.isdigit, label))]
+    lettered = [use.label for use in labels if any(map(str.isdigit, use.label))]
+    lettered = [label for label in lettered if not label.isdecimal()]
     if run[0].start in bold or not all(map(looks_like_unit, lettered)):
         return True
     is_time = _follows(_TIME_BEFORE, text, run) or _TIME_AFTER.match(text, run[-1].end)
     return len(lettered) == len(run) and not is_time
 
 
+def _stands_as_noun(text: str, run: Run, name_ends: Container[int], cites: bool) -> bool:
+    start, end = run[0].start, run[-1].end
+    if text.startswith(")", end) and _follows(_IN_BRACKETS, text, run):
+        return not (cites or _follows(_OTHER_THING, text, run))
+    if not _AFTER_A_NOUN.match(text, end) or _follows(_OTHER_THING, text, run):
+        return False
+    follows_name = start - 1 in name_ends and text[start - 1] == " "
+    is_placed = _follows(_BEFORE_A_NOUN, text, run) and not _follows(_MEASURE_OF, text, run)
+    return follows_name or is_placed
+
+
 def _is_lettered(label: str) -> bool:
     return label[0].isdigit() and label[-1].islower() and not looks_like_unit(label)
 
 
-def _follows(words: re.Pattern[str], text: str, run: Sequence[Use]) -> bool:
-    return words.search(text, max(run[0].start - 24, 0), run[0].start) is not None
+def _follows(words: re.Pattern[str], text: str, run: Run) -> bool:
+    return words.search(text, max(run[0].start - _REACH, 0), run[0].start) is not None

@@ -18,7 +18,7 @@ SERIES = r"(?i:(?:(?:reference|comparative|preparation) )?example|intermediate|p
 # `3h` may be three hours, and `5g` five grams.
 _UNIT = re.compile(r"\d+(?:[dghlmswxy]|[mnu][glms]|cm|kg|hr|wk|mo|yr|st|nd|rd|th)")
 _BRACKETED = re.compile(
-    rf" ?[(\[](?P<named>{COMPOUND} ?)?(?P<label>{LABEL})"
+    rf"(?:;(?= \(\w+\)\n))? ?(?:\(|\[(?!\d+[\],;]))(?P<named>{COMPOUND} ?)?(?P<label>{LABEL})"
     r"(?:[)\]]|[,;] (?:[\d.]+ ?(?:%|[mμµk]?g\b|[mμµ]?mol)|Fig|Scheme|Table|[A-Z][\w-]*\)))"
 )
 _BESIDE = re.compile(rf",? (?P<named>{COMPOUND} )?(?P<label>{LABEL})(?![-–,.:/]\w| ?%)")
@@ -37,6 +37,7 @@ _IDENTIFIED = re.compile(
 _PARENTHESISED = re.compile(r"\(\d{1,3}(?:[,–-] ?\d{1,3})*\)")
 _ENDS_HEADING = re.compile(r"[.:]?[^\S\n]*(?:\n|\Z)|[.:] ")
 _CLOSES = re.compile(r"[)\],.;:]| [(\[]|[^\S\n]*(?:\n|\Z)")
+_ONE_OF = re.compile(r"\b(?i:an?|one|the|this|new|known|corresponding) \Z")
 _REACH = 120
 
 
@@ -76,16 +77,19 @@ def find_label_definitions(
     found = [each for n, name in enumerate(names) for each in _around(text, name, n, bold)]
     if not found:
         return []
-    cites = _cites_by_number(text, found)
     labels = {each.label for each in found}
+    cites = cites_by_number(text, found, labels)
+    named = {each.label for each in found if not names[each.name].is_parent}
     series = {_number(label) for label in labels if label[-1].islower() and not _UNIT.match(label)}
     called = set(re.findall(rf"{COMPOUND} \(?({LABEL})", text))
 
     def holds(found: Definition) -> bool:
         label, name = found.label, names[found.name]
         has_neighbour = label.isdecimal() and bool({str(int(label) + n) for n in (-1, 1)} & labels)
-        if name.is_parent and not (has_neighbour and label.isdecimal()):
-            return False
+        if name.is_parent:
+            is_one_of = _ONE_OF.search(text, max(name.start - 16, 0), name.start)
+            if is_one_of or label in named or not has_neighbour:
+                return False
         if found.is_sure:
             return True
         if label.isdecimal():
@@ -160,10 +164,9 @@ def _leading(
     return (spelled(label), *match.span("label")) if is_tied and is_label else None
 
 
-def _cites_by_number(text: str, found: Sequence[Definition]) -> bool:
+def cites_by_number(text: str, found: Sequence[Definition], labels: set[str]) -> bool:
     """Whether most numbers in round brackets follow other words than names."""
     starts = sorted(each.start for each in found)
-    labels = {each.label for each in found}
     ours = others = 0
     for match in _PARENTHESISED.finditer(text):
         at = bisect_left(starts, match.start())

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from typing import Any
@@ -99,7 +99,9 @@ def _is_one_name(name: str, names: Names) -> bool:
 def _with_structure(text: str, mention: Identified, names: Names) -> Identified:
     if mention.stage not in _USERS_STAGES and is_cut(text, mention.start, mention.end):
         return replace(mention, structure=Structure(kinds.FRAGMENT))
-    name = mention.full_name or text[mention.start : mention.end]
+    name = text[mention.start : mention.end]
+    if mention.full_name and not (is_systematic(name) and names.read(name).inchikey):
+        name = mention.full_name
     found = names.structure(name, mention.ids, mention.match)
     if found.inchikey and _AS_A_PART.match(text, mention.end):
         found = Structure(kinds.SUBSTITUENT)
@@ -149,7 +151,7 @@ def _with_labels(
 ) -> list[Identified]:
     named = [m for m in mentions if m.label == CHEMICAL and m.structure.source not in _NO_COMPOUND]
     definitions = find_label_definitions(text, [_as_name(text, m, names) for m in named], bold)
-    if not (uses := find_label_uses(text, definitions, bold)):
+    if not (uses := find_label_uses(text, definitions, bold, {m.end for m in mentions})):
         return mentions
     by_label = defaultdict(list)
     for definition in definitions:
@@ -186,16 +188,19 @@ def _as_name(text: str, mention: Identified, names: Names) -> Name:
 
 
 def _agreed(text: str, defined: Sequence[Identified]) -> Identified | None:
-    """The compound of a label, unless it is given to two. A new trivial name contradicts none."""
+    """The compound of a label, unless it is given to two.
+
+    A trivial name that has no structure contradicts none that has: it may be new, or a class.
+    """
     best = max(defined, key=lambda mention: bool(mention.structure.inchikey))
-    name = text[best.start : best.end].casefold()
-
-    def contradictions() -> Iterator[bool]:
-        for other in defined:
-            spelling = text[other.start : other.end].casefold()
-            if other.structure.inchikey:
-                yield other.structure.inchikey != best.structure.inchikey
-            elif is_systematic(spelling) == is_systematic(name) or not is_systematic(name):
-                yield SequenceMatcher(None, name, spelling).ratio() < _SAME_NAME
-
-    return None if any(contradictions()) else best
+    name, key = text[best.start : best.end].casefold(), best.structure.inchikey
+    for other in defined:
+        spelling = text[other.start : other.end].casefold()
+        if other.structure.inchikey:
+            if other.structure.inchikey != key:
+                return None
+        elif is_systematic(spelling) or not key:
+            is_same = spelling in name or name in spelling
+            if not is_same and SequenceMatcher(None, name, spelling).ratio() < _SAME_NAME:
+                return None
+    return best

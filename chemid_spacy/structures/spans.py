@@ -17,6 +17,7 @@ _PIECE_AFTER = re.compile(
     rf"{_HYPHEN}\s?(?:\d[\da-c,′']*H?|[NOS]|[α-ω]){_HYPHEN}|{_HYPHEN}?yl|{_HYPHEN}d\d"
     rf"|{_HYPHEN}?[(\[][^\s()\[\]]+[)\]]{_HYPHEN}?[a-z\d]"
 )
+_LOCANTS = re.compile(r"(?<![\w.])(?:\d\d?[′']*, ?)+\Z")
 # Words of a name that may stand apart from the rest.
 _WORD_BEFORE = re.compile(r"(?<!\S)\S+(?:yl|ylene|[a-z]ic acid)[)\]]?\s\Z")
 _WORD_AFTER = re.compile(
@@ -41,6 +42,8 @@ def wider_places(
     """The longest first. `ends` has each mention's end by its start, and `starts` the reverse."""
     start, end = _whole_word(text, *place) if is_cut(text, *place) else place
     lefts, rights = [start], [end]
+    if text[start].isdigit() and (locants := _LOCANTS.search(text, max(start - 20, 0), start)):
+        lefts.append(locants.start())
     for _ in range(_MAX_WORDS):
         left, right = lefts[-1], rights[-1]
         if left - 1 in starts and _SPACE.fullmatch(text[left - 1]):

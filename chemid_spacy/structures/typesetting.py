@@ -9,13 +9,14 @@ _CHARACTERS = str.maketrans(
         **dict.fromkeys('″”“ʺ"', "''"),
         **dict.fromkeys("\u00ad\u200b\u200c\u200d\u2060\ufeff"),
         **dict(zip("₀₁₂₃₄₅₆₇₈₉，（）［］", "0123456789,()[]", strict=True)),
-        **{"‴": "'''", "ﬁ": "fi", "ﬂ": "fl", "ﬀ": "ff"},
+        **{"∗": "*", "‴": "'''", "ﬁ": "fi", "ﬂ": "fl", "ﬀ": "ff"},
     }
 )
 _LOCANT = r"(?:\d+[a-zA-Z]{0,2}|[NOSREZα-ω])['*]*"
 _STRAY_SPACE = re.compile(
     rf"(?<=[(\[{{]) | (?=[)\]}},'-])|(?<=-) |(?<=[\dA-Z'*α-ωa-c],) (?={_LOCANT}[-,)\]( ])"
 )
+_BOTH_HANDS = re.compile(r"(?<=\d)R[,/]S(?=[,)])")
 _DOTTED = re.compile(r"\b(tert|sec)\.[ -]?", re.IGNORECASE)
 # A hyphen at the end of a line may be the typesetter's.
 _BROKEN_WORD = re.compile(r"(?<=[a-z]{2})- ?(?=[a-z]{2})")
@@ -26,7 +27,8 @@ _AFTER_BRACKET = re.compile(r"(?<=[)\]}]) (?=[a-z(\[{])")
 
 def mended(name: str) -> str:
     """Changes that never alter the meaning."""
-    return _DOTTED.sub(r"\1-", _STRAY_SPACE.sub("", " ".join(name.translate(_CHARACTERS).split())))
+    name = _STRAY_SPACE.sub("", " ".join(name.translate(_CHARACTERS).split()))
+    return _BOTH_HANDS.sub("RS", _DOTTED.sub(r"\1-", name))
 
 
 def spellings(name: str) -> list[str]:

@@ -24,8 +24,6 @@ _OF_MENTIONS = ("match", "label", "listed", "structure_source")
 FACTS = (*XREFS, "formula", "charge", "actions", *_OF_MENTIONS)
 _ASK_FOR_STRUCTURES = {*STRUCTURE_KEYS, "charge"}
 _NO_KEPT_COLUMNS = (OutputFormat.BIOC_XML, OutputFormat.BIOC_JSON, OutputFormat.PUBTATOR)
-# Chemical Actions and Uses.
-_ACTIONS_TREE = "D27."
 _REMEMBERED = 20_000
 # An empty cell, also as Python writes it. "NaN" would pass for a formula.
 _EMPTY = ("", "NaN", "nan", "None")
@@ -205,13 +203,6 @@ class Facts:
     @property
     def knows_actions(self) -> bool:
         return bool(self.linker.linker.dictionary.lexicon.has_actions)
-
-    def classes_of(self, concept_id: str) -> tuple[str, ...]:
-        """Its pharmacological actions, and itself if it is one."""
-        if not (concept := self._concept(concept_id)):
-            return ()
-        is_action = any(tree.startswith(_ACTIONS_TREE) for tree in concept.tree_numbers)
-        return tuple(dict.fromkeys([*[concept.id] * is_action, *concept.actions]))
 
     def name(self, concept_id: str) -> str:
         concept = self._concept(concept_id)
