@@ -47,7 +47,8 @@ _ADJECTIVE = re.compile(r"-(?:[a-z]+ed|bound|like)\b")
 # A number counts things before a noun. As a label it stands where a noun would.
 _BEFORE_A_NOUN = re.compile(
     r"(?:\b(?i:of|for|than|as|with|from|besides|that|while|whereas|if|and|but|both|only|give|gave"
-    r"|afford(?:ed)?|yield(?:ed)?|(?:however|thus|therefore|moreover|previously),)|[a-z)][.;]|g\),) \Z"
+    r"|afford(?:ed)?|yield(?:ed)?|(?:however|thus|therefore|moreover|previously),)"
+    r"|[a-z)][.;]|g\),) \Z"
 )
 _MEASURE_OF = re.compile(
     r"\b(?:total|ratio|factor|values?|pH|score|index|number|mean|average|maximum|minimum|range|out"

@@ -130,8 +130,9 @@ def _with_codes(text: str, mentions: list[Identified]) -> list[Identified]:
 
 
 def _linked_by_structure(mention: Identified, names: Names) -> Identified:
+    """A form stays where NLM-Chem files it."""
     found = mention.structure
-    is_open = mention.stage not in _USERS_STAGES and mention.match != EXACT
+    is_open = mention.stage not in _USERS_STAGES and mention.match not in (EXACT, FORM)
     if not (is_open and found.inchikey and found.is_listed) or found.is_loose:
         return mention
     holders = names.concepts_of(found.inchikey)
@@ -139,8 +140,6 @@ def _linked_by_structure(mention: Identified, names: Names) -> Identified:
     if len(holders) != 1 or not (concept := names.linker.concept(holders[0])):
         return mention
     match = EXACT if found.inchikey in concept.xrefs.get("inchikey", ()) else FORM
-    if ((concept.id,), match) == (mention.ids, mention.match):
-        return mention
     return replace(
         mention, ids=(concept.id,), name=concept.name, score=1.0, match=match, stage=STAGE
     )
