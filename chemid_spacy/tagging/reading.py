@@ -9,7 +9,7 @@ from chemid_spacy.tagging.inputs.features import Rows
 from chemid_spacy.tagging.inputs.retyping import Retyping
 from chemid_spacy.tagging.inputs.windows import Floats
 from chemid_spacy.tagging.judge.decision import ACCEPTED, accepted, weighed
-from chemid_spacy.tagging.judge.edges import widened
+from chemid_spacy.tagging.judge.edges import mended
 from chemid_spacy.tagging.judge.model import Case, Judge
 from chemid_spacy.tagging.judge.proposals import Place, listed_names, proposals, systematic_names
 from chemid_spacy.tagging.repair import repaired
@@ -60,4 +60,4 @@ class Reading:
 
     def _mentions(self, spans: list[TaggedSpan]) -> list[TaggedSpan]:
         chosen = accepted(self.view.analysis.text, spans)
-        return list(self.view.placed(widened(self.view, chosen)))
+        return list(self.view.placed(mended(self.view, self.rows, chosen)))

@@ -28,7 +28,7 @@ TEXTS = [
 @pytest.mark.parametrize("source", TEXTS)
 def test_a_notation_is_found_whole_and_its_look_alikes_are_not(source):
     text = re.sub("[{}]", "", source)
-    for start, end, _ in reversed(find_notations(text)):
+    for start, end, *_ in reversed(find_notations(text)):
         text = f"{text[:start]}{{{text[start:end]}}}{text[end:]}"
     assert text == source
 
@@ -71,6 +71,6 @@ PIECES = (
 @given(st.lists(st.sampled_from([*PIECES.split(), " ", "−", "₃", ","]), max_size=9))
 def test_any_jumble_of_their_parts_is_read_or_passed_over(pieces):
     text = "".join(pieces)
-    for start, end, _ in find_notations(text):
+    for start, end, *_ in find_notations(text):
         assert text[start:end] == text[start:end].strip() != ""
         assert all(meaning.match for meaning in meanings(text[start:end]))

@@ -87,7 +87,7 @@ def find(text: str) -> Iterator[Written]:
     for found in filter(_is_complex, around(_SIGN, _COMPLEX, text)):
         # NLM-Chem leaves out brackets that enclose the whole.
         is_enclosed = found["sphere"] and len(found[0]) == len(found["sphere"]) + 2
-        yield Written(*found.span("sphere" if is_enclosed else 0))
+        yield Written(*found.span("sphere" if is_enclosed else 0), may_go_on=True)
     for found in _IONIC_LIQUID.finditer(text):
         yield Written(*found.span())
 

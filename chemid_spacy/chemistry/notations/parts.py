@@ -15,11 +15,15 @@ _MAX_REACH = 60
 
 
 class Written(NamedTuple):
-    """Where a notation stands. Unless it `is_sure`, it only gives a tagged mention its edges."""
+    """Where a notation stands. Unless it `is_sure`, it only widens a mention that was tagged.
+
+    One that `may_go_on` can be a part of any longer mention, as a solid is of a composite.
+    """
 
     start: int
     end: int
     is_sure: bool = True
+    may_go_on: bool = False
 
 
 class Meaning(NamedTuple):

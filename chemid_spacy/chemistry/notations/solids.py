@@ -36,17 +36,21 @@ _SIGN = re.compile(
     r"|(?<![.,])(?<![a-z]{2}.)(?<![ ][a-z].)(?![a-z])|(?<=[(][A-Z][a-z],) ?[A-Z])"
 )
 _SYMBOLS = re.compile(_UNIT)
-_FRACTION = re.compile(r"(?<![\d₀-₉])[0₀]\.[\d₀-₉]|\.[\d₀-₉]+ ?[A-Z(]")
-_UNKNOWN = re.compile(rf"{_SIGN_OF}\d?[xyδₓ]|[A-Z][a-z]?[xyₓ][A-Z]|[ONSC][xyₓ]$|T[xₓ]$")
+_FRACTION = re.compile(r"(?<![\d₀-₉])[0₀]\.[\d₀-₉]|\.[\d₀-₉]+ ?(?!H[2₂]O)[A-Z(]")
+_UNKNOWN = re.compile(rf"{_SIGN_OF}\d?[xyδₓ]|(?<!He|Ne)[xₓ][A-Z].*[A-Z].*[\d₀-₉y]|[ONSCT][xyₓ]$")
 _SHARED_SITE = re.compile(r"\([A-Z][a-z]?,.*(?:\)[A-Z\d]|O\d)")
 _ANIONS = ("O", "S", "N", "C", "F", "I")
+_DOPED = re.compile(
+    r"[-‐ ](?:doped|stabili[sz]ed)[-‐\s](?:[a-z]+\s){0,2}\w+(?:ia|ina|ica|ate|ite|xide|O\d)$"
+)
+_MIN_INITIALS = 3
 _PART = re.compile(r"([A-Z][a-z]?|\))(\d+(?:\.\d+)?)?|\(")
 
 
 def find(text: str) -> Iterator[Written]:
     for solid in around(_SIGN, _SOLID, text):
         if _is_solid(solid[0]):
-            yield Written(*solid.span())
+            yield Written(*solid.span(), may_go_on=True)
 
 
 def _is_solid(written: str) -> bool:
@@ -75,3 +79,14 @@ def read(name: str) -> Iterator[Meaning]:
         for symbol, count in counts.items():
             groups[-1][symbol] = groups[-1].get(symbol, 0) + count * float(part[2] or 1)
     yield Meaning((), EXACT, hill_formula(groups[0]))
+
+
+def short_forms(formula: str) -> list[str]:
+    """An oxide goes by its metals' initials: `La0.8Sr0.2MnO3` is `LSM` or `LSMO`."""
+    initials = "".join(symbol[0] for symbol in _SYMBOLS.findall(formula))
+    return [each for each in (initials, initials.removesuffix("O")) if len(each) >= _MIN_INITIALS]
+
+
+def is_doped(name: str) -> bool:
+    """Whether it is a solid in words, as `yttria-stabilized zirconia` is."""
+    return _DOPED.search(name) is not None

@@ -66,7 +66,7 @@ def find(text: str) -> Iterator[Written]:
         is_heavy = len(_nuclide(tracer)[1]) > 1
         is_code = tracer["code"] and (is_joined or is_heavy or _carrier(tracer) in _CARRIERS)
         is_sure = bool(is_code or _BEFORE_SCAN.match(text, tracer.end()))
-        if is_sure or tracer["bracketed"]:
+        if is_sure or (tracer["bracketed"] and " " not in tracer[0]):
             yield Written(*tracer.span(), is_sure)
     for scan in _SCANS.finditer(text):
         tracer = _TRACER.search(text, max(scan.start() - 8, 0), scan.end() + 1)

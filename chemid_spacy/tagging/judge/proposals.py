@@ -8,6 +8,9 @@ import numpy as np
 
 from chemid_spacy.chemistry.formulas import Formula
 from chemid_spacy.chemistry.look_alikes import is_beside, is_metal_lead
+from chemid_spacy.chemistry.nomenclature import is_unmistakable
+from chemid_spacy.chemistry.notations.solids import is_doped, short_forms
+from chemid_spacy.chemistry.notations import find_notations
 from chemid_spacy.chemistry.phrases import is_systematic
 from chemid_spacy.lexicon.medicines import AMBIGUOUS, BRAND, CODE, GENERIC, STEM
 from chemid_spacy.tagging.inputs import columns, features
@@ -46,6 +49,7 @@ def proposals(view: Retyping, rows: Rows) -> dict[Place, float]:
     found = [
         *_formulas(view),
         *_solids(view),
+        *((written[:2], CERTAIN) for written in find_notations(text) if written.is_sure),
         *_medicines(view.analysis.words, rows),
         *((place, CERTAIN) for place in leads if is_metal_lead(text, *place)),
         *((word.span(), CERTAIN) for word in _AS_A_MATERIAL.finditer(text)),
@@ -56,7 +60,11 @@ def proposals(view: Retyping, rows: Rows) -> dict[Place, float]:
 def systematic_names(candidates: Candidates) -> dict[Place, float]:
     """The judge has seen few long names, and would drop one whole for a doubt about its edges."""
     tagged = compress(zip(candidates.places, candidates.names, strict=True), candidates.are_tagged)
-    return {place: STRONG for place, name in tagged if is_systematic(name)}
+    return {
+        place: CERTAIN if is_unmistakable(name) else STRONG
+        for place, name in tagged
+        if is_systematic(name)
+    }
 
 
 def listed_names(words: Words, rows: Rows, chances: Floats) -> Iterator[Place]:
@@ -101,9 +109,19 @@ def _solids(view: Retyping) -> Iterator[tuple[Place, float]]:
     words = view.analysis.words
     solids = {end: start for start, end, is_solid in view.element_runs if is_solid}
     yield from (((start, end), CERTAIN) for end, start in solids.items())
-    shorts = (each.short for each in view.analysis.definitions if each.long_end in solids)
+    text = words.text
+    shorts = {
+        initials for end, start in solids.items() for initials in short_forms(text[start:end])
+    }
+    for each in view.analysis.definitions:
+        if each.long_end in solids or is_doped(text[each.long_start : each.long_end]):
+            shorts.add(each.short)
     for first, phrase in words.find(tuple(word_texts(short)) for short in shorts):
-        if place := _whole(words, first, first + len(phrase)):
+        # Its amounts may be glued to it, as in `8YSZ` and `LSCF6428`.
+        end = first + len(phrase)
+        first -= bool(words.gaps[first] == GLUED and words.texts[first - 1].isdigit())
+        end += bool(end < len(words) and words.gaps[end] == GLUED and words.texts[end].isdigit())
+        if place := _whole(words, first, end):
             yield place, STRONG
 
 

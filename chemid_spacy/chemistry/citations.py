@@ -1,0 +1,34 @@
+"""The numbers of citations, which plain text glues to the word before them."""
+
+import re
+
+from chemid_spacy.chemistry.formulas import read_formula
+
+_NUMBERS = r"[1-9]\d{0,2}(?:[,–−-][1-9]\d{0,2})*"
+_AFTER_WORD = re.compile(rf"(?<=[a-z]{{4}})[.,]?{_NUMBERS}$")
+_AFTER_ACRONYM = re.compile(r"(?<=[A-Z]{3})[1-9]\d(?:[,–−-][1-9]\d)+$")
+_RAISED = re.compile(r"(?<=[A-Za-z\d]{3})[.,]?[⁰¹²³⁴-⁹]+(?:[,˒–⁻-][⁰¹²³⁴-⁹]+)*$")
+_AFTER_FORMULA = re.compile(rf"(?:(?<=[A-Za-z])(?=\d\d)|[.,]){_NUMBERS}$")
+_NEW_SENTENCE = re.compile(r"\s+[A-Z][a-z\s]|\s*\n|\s*$")
+
+
+def before_number(name: str) -> str | None:
+    """`cisplatin` for `cisplatin12,13`. A lexicon must tell that from the likes of `Tween80`."""
+    number = _AFTER_WORD.search(name) or _AFTER_ACRONYM.search(name)
+    return name[: number.start()] if number else None
+
+
+def before_citation(text: str, start: int, end: int) -> int:
+    """Where a name ends that is followed by what can only be a citation, as in `NaHCO3.12 It`."""
+    name = text[start:end]
+    if raised := _RAISED.search(name):
+        return start + raised.start()
+    number = _AFTER_FORMULA.search(name)
+    if not number or read_formula(name):
+        return end
+    formula = read_formula(name[: number.start()])
+    # `WO2.72` is an oxide, unless a sentence begins after it.
+    is_amount = (
+        number[0][0] == "." and number[0][1:].isdigit() and not _NEW_SENTENCE.match(text, end)
+    )
+    return start + number.start() if formula and formula.is_certain and not is_amount else end
