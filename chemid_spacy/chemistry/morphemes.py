@@ -3,10 +3,10 @@
 import re
 from functools import lru_cache
 
-_ROOTS = """meth eth prop but pent hex hept oct non dec cos phen benz tol naphth anthr fluor chlor brom
-    iod nitr amin amid imin imid anil azol azin azep azet azir azo azid diaz pyr fur thi ox sulf
-    sulph phosph sil bor selen stann carb form acet acr cyan hydr morphol piper pip quin indol ind
-    purin chrom flav adamant vinyl allyl styr cinnam malon succin glut phthal ure guan glyc gluc
+_ROOTS = """meth eth prop but pent hex hept oct non dec cos phen benz tol naphth anthr fluor chlor
+    brom iod nitr amin amid imin imid anil azol azin azep azet azir azo azid diaz pyr fur thi ox
+    sulf sulph phosph sil bor selen stann carb form acet acr cyan hydr morphol piper pip quin indol
+    ind purin chrom flav adamant vinyl allyl styr cinnam malon succin glut phthal ure guan glyc gluc
     galact mann rib xyl arab rham fuc aden cytid cytos urid urac thym alan valin leuc serin prol lys
     cyst tyros trypt histid argin aspar palmit stear ole laur myrist cholest pregn androst estr alk
     aryl acyl tosyl mesyl cycl spir""".split()

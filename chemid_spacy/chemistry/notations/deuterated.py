@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from chemid_spacy.article.model import FORM
+from chemid_spacy.article.model import EXACT, FORM
 from chemid_spacy.chemistry.compositions import hill_formula
 from chemid_spacy.chemistry.formulas import atom_counts
 from chemid_spacy.chemistry.notations.parts import (
@@ -55,6 +55,8 @@ def find(text: str) -> Iterator[Written]:
 
 def read(name: str) -> Iterator[Meaning]:
     """NLM-Chem links these to the solvent with ordinary hydrogen."""
+    if name == "D2O":
+        yield Meaning(("deuterium oxide",), EXACT, name)
     if not (found := _DEUTERATED.fullmatch(name)):
         return
     if parent := found["before"] or found["after"]:

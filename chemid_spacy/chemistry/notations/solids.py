@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from chemid_spacy.article.model import EXACT
+from chemid_spacy.article.model import EXACT, FORM
 from chemid_spacy.chemistry.compositions import hill_formula
 from chemid_spacy.chemistry.notations.parts import (
     BEGINS,
@@ -14,6 +14,7 @@ from chemid_spacy.chemistry.notations.parts import (
     Written,
     around,
 )
+from chemid_spacy.chemistry.symbols import ELEMENTS
 
 _SIGN_OF = rf"{SPACE}?[-‐‑‒–−+±₋₊]{SPACE}?"
 _NUMBER = r"(?:\d{1,2}(?:\.\d{1,4}|/\d)?(?![\d%])|[₀-₉]{1,2}(?:\.[₀-₉]{1,4})?)"
@@ -40,6 +41,7 @@ _FRACTION = re.compile(r"(?<![\d₀-₉])[0₀]\.[\d₀-₉]|\.[\d₀-₉]+ ?(?!
 _UNKNOWN = re.compile(rf"{_SIGN_OF}\d?[xyδₓ]|(?<!He|Ne)[xₓ][A-Z].*[A-Z].*[\d₀-₉y]|[ONSCT][xyₓ]$")
 _SHARED_SITE = re.compile(r"\([A-Z][a-z]?,.*(?:\)[A-Z\d]|O\d)")
 _ANIONS = ("O", "S", "N", "C", "F", "I")
+_DEFICIT = re.compile("[-+±][xyδdσΔ∂]$")
 _DOPED = re.compile(
     r"[-‐ ](?:doped|stabili[sz]ed)[-‐\s](?:[a-z]+\s){0,2}\w+(?:ia|ina|ica|ate|ite|xide|O\d)$"
 )
@@ -65,12 +67,19 @@ def _is_solid(written: str) -> bool:
 
 
 def read(name: str) -> Iterator[Meaning]:
-    """Only decimal amounts give a formula. Which concept fits is left to the ranker."""
-    if not (_SOLID.fullmatch(name) and _is_solid(name)) or re.search("[MF]A|Tx", name):
-        return
-    groups, name = [dict[str, float]()], name.replace(" ", "")
-    if _PART.sub("", name) or _UNKNOWN.search(name):
-        return
+    """One that lacks a little oxygen is a form of the whole. Only known amounts give a formula."""
+    if _SOLID.fullmatch(name) and _is_solid(name):
+        name = name.replace(" ", "")
+        if formula := _formula(name):
+            yield Meaning((), EXACT, formula)
+        elif whole := _formula(_DEFICIT.sub("", name)):
+            yield Meaning((), FORM, composition=(whole, 0))
+
+
+def _formula(name: str) -> str | None:
+    if _PART.sub("", name) or not all(map(ELEMENTS.get, re.findall("[A-Z][a-z]?", name))):
+        return None
+    groups = [dict[str, float]()]
     for part in _PART.finditer(name):
         if not part[1]:
             groups.append({})
@@ -78,7 +87,7 @@ def read(name: str) -> Iterator[Meaning]:
         counts = groups.pop() if part[1] == ")" else {part[1]: 1}
         for symbol, count in counts.items():
             groups[-1][symbol] = groups[-1].get(symbol, 0) + count * float(part[2] or 1)
-    yield Meaning((), EXACT, hill_formula(groups[0]))
+    return hill_formula(groups[0])
 
 
 def short_forms(formula: str) -> list[str]:

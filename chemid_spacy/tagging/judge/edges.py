@@ -9,6 +9,7 @@ from chemid_spacy.chemistry.morphemes import is_chemical_word
 from chemid_spacy.chemistry.nomenclature import separate_names, whole_name
 from chemid_spacy.chemistry.notations import find_notations
 from chemid_spacy.chemistry.phrases import index_tail, series_head, series_tail, stereo_head
+from chemid_spacy.lexicon.gazetteer import ANY_CHEMICAL
 from chemid_spacy.tagging.bio import CHEMICAL_LABEL, TaggedSpan
 from chemid_spacy.tagging.inputs import columns, features
 from chemid_spacy.tagging.inputs.features import LAST, SINGLE, Rows
@@ -50,7 +51,9 @@ def _before_citation(words: Words, rows: Rows, start: int, end: int) -> int:
     """A listed name ends before the number, and not with it."""
     if name := before_number(words.text[start:end]):
         last = words.covering(start, start + len(name))[1] - 1
-        if rows[last, columns.FIRST_WORD_FEATURE + features.CHEMICAL_NAME] - 1 in (SINGLE, LAST):
+        known = rows[last, columns.FIRST_WORD_FEATURE :]
+        is_symbol = name.isupper() and known[features.SYMBOL] & ANY_CHEMICAL
+        if is_symbol or known[features.CHEMICAL_NAME] - 1 in (SINGLE, LAST):
             return start + len(name)
     return before_citation(words.text, start, end)
 

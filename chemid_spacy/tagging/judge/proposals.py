@@ -9,8 +9,8 @@ import numpy as np
 from chemid_spacy.chemistry.formulas import Formula
 from chemid_spacy.chemistry.look_alikes import is_beside, is_metal_lead
 from chemid_spacy.chemistry.nomenclature import is_unmistakable
-from chemid_spacy.chemistry.notations.solids import is_doped, short_forms
 from chemid_spacy.chemistry.notations import find_notations
+from chemid_spacy.chemistry.notations.solids import is_doped, short_forms
 from chemid_spacy.chemistry.phrases import is_systematic
 from chemid_spacy.lexicon.medicines import AMBIGUOUS, BRAND, CODE, GENERIC, STEM
 from chemid_spacy.tagging.inputs import columns, features
