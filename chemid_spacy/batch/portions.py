@@ -1,5 +1,6 @@
 """Deal out whole files, for workers that read, tag and write by themselves."""
 
+import os
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
@@ -19,12 +20,6 @@ _LARGEST_FILE_BYTES = 200_000_000
 _PORTIONS_PER_WORKER = 4
 
 
-class Portion(NamedTuple):
-    stretch: Stretch
-    sources: dict[int, Source]
-    marks: dict[int, Marks]
-
-
 class Done(NamedTuple):
     """A portion's shards, and its results without their extracts."""
 
@@ -32,11 +27,38 @@ class Done(NamedTuple):
     drafts: list[Draft]
 
 
+class Portion(NamedTuple):
+    """`folder` is the one that the paths start from."""
+
+    stretch: Stretch
+    sources: dict[int, Source]
+    marks: dict[int, Marks]
+    drafter: Drafter
+    folder: str
+
+    def tag(self, tagger: Tagger) -> Done:
+        os.chdir(self.folder)
+        if not self.drafter.folder.is_dir():
+            raise InputError(f"it does not share the folder {self.drafter.folder.parent}")
+        for index, source in self.sources.items():
+            if marks_of(source) != self.marks[index]:
+                raise InputError(f"its {source} is not the file that this run began with")
+        passed: list[Result] = []
+
+        def results() -> Iterator[Result]:
+            for result in tagger.stream(read_tasks(tagger.job, self.sources, [self.stretch])):
+                article = result.article and replace(result.article, extract=None)
+                passed.append(result._replace(article=article))
+                yield result
+
+        return Done(passed, [*self.drafter.cut(results())])
+
+
 def portions_after(
-    after: Position, job: Job, inputs: Inputs, shard_size: int, workers: int
+    after: Position, job: Job, inputs: Inputs, drafter: Drafter, workers: int
 ) -> list[Portion]:
-    """Each about a shard's worth. None if the files are too few or too large to share out whole."""
-    left = range(after.source, len(inputs.sources))
+    """Each about a shard's worth, or none if the files are too few or too large for that."""
+    left, shard_size = range(after.source, len(inputs.sources)), drafter.shard_size
     sizes = [marks[0] if marks else 0 for marks in inputs.marks[after.source :]]
     if len(left) < 2 * workers or max(sizes) > min(_LARGEST_FILE_BYTES, sum(sizes) / workers):
         return []
@@ -48,23 +70,8 @@ def portions_after(
             Stretch(max(after, whole_file(files[0]).after), end_of(files[-1])),
             {index: inputs.sources[index] for index in files},
             {index: inputs.marks[index] for index in files},
+            drafter,
+            os.getcwd(),
         )
         for files in (left[first : first + step] for first in range(0, len(left), step))
     ]
-
-
-def tag_portion(portion: Portion, tagger: Tagger, drafter: Drafter) -> Done:
-    if not drafter.folder.is_dir():
-        raise InputError(f"it does not share the folder {drafter.folder.parent}")
-    for index, source in portion.sources.items():
-        if marks_of(source) != portion.marks[index]:
-            raise InputError(f"its {source} is not the file that this run began with")
-    passed: list[Result] = []
-
-    def results() -> Iterator[Result]:
-        for result in tagger.stream(read_tasks(tagger.job, portion.sources, [portion.stretch])):
-            article = result.article and replace(result.article, extract=None)
-            passed.append(result._replace(article=article))
-            yield result
-
-    return Done(passed, [*drafter.cut(results())])

@@ -166,7 +166,7 @@ class Shards:
         progress.settings["inputs"], progress.skipped = self.inputs.digest({}), len(lines)
         shards = map(self.path, range(progress.shards))
         records = (record for path in shards for record in read_results(path, lambda _: None))
-        progress.articles = sum(not is_deletion(record) for record in records)
+        progress.articles = sum(not is_deletion(record.meta) for record in records)
         self._commit([])
 
     def _drop_unfinished(self, stored: Progress) -> None:

@@ -52,17 +52,17 @@ def walk(
     folder: Path, on_error: Callable[[InputError], None], links: bool = True
 ) -> Iterator[Path]:
     """The files in a folder, and with `links` in those that it links to."""
-    for parent, names in _folders(folder, on_error, links):
+    for parent, names in folders_in(folder, on_error, links):
         yield from (Path(parent, name) for name in names if not name.startswith((".", BOOKKEEPING)))
 
 
 def would_list(folder: Path, path: Path) -> bool:
     """Whether a search of `folder` would come upon `path`, once that exists."""
     parents = {os.path.realpath(path.parent), os.path.dirname(os.path.realpath(path))}
-    return any(os.path.realpath(each) in parents for each, _ in _folders(folder, lambda _: None))
+    return any(os.path.realpath(each) in parents for each, _ in folders_in(folder, lambda _: None))
 
 
-def _folders(
+def folders_in(
     top: Path, on_error: Callable[[InputError], None], links: bool = True
 ) -> Iterator[tuple[str, list[str]]]:
     """Each once, with its files. Links come last, so that a folder goes by its own name."""

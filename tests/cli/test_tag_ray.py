@@ -13,7 +13,7 @@ import pytest
 
 from chemid_spacy.batch.job import Job
 from chemid_spacy.batch.pipeline import Pipeline
-from chemid_spacy.batch.ray_data import Recipe, _loaded
+from chemid_spacy.batch.ray_tasks import Recipe, loaded
 from chemid_spacy.formats.records import InputError
 from chemid_spacy.formats.results import NO_EXTRAS
 
@@ -138,7 +138,7 @@ def test_a_worker_without_the_same_model_is_an_error(stub_model, folder, message
         Pipeline(str(stub_model / folder), (), (), None), None, None, False, "jsonl", "mention"
     )
     with pytest.raises(InputError, match=message):
-        _loaded(Recipe(job, NO_EXTRAS, "another digest", {}))
+        loaded(Recipe(job, NO_EXTRAS, "another digest", {}))
 
 
 @pytest.mark.parametrize(
