@@ -73,7 +73,7 @@ class Facts:
         self.last_component: Callable[[Doc], Doc] | None = None
         remembered = lru_cache(_REMEMBERED)
         self._concept = remembered(lambda concept_id: linker.concept(concept_id))
-        self._is_under = remembered(lambda one, broader, _: linker.is_under(one, broader))
+        self._is_under = remembered(lambda *pair_and_rule: linker.is_under(*pair_and_rule))
         self._own = remembered(self._own_values)
         _check_patterns(substructure)
         for broader in under:
