@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from chemid_spacy.formats.records import InputError
 
 MAX_LINES_TO_HEADER = 10
+_WIDE = 10
 _TOTAL = re.compile(
     r"(?:grand |sub-? ?)?(?:totals?|sum|count|average|summe|gesamt\w*|ergebnis|total général"
     r"|totale|totaal|合计|合計|итого)(?: (?:records|articles|papers|rows|results))?"
@@ -57,12 +58,18 @@ def joined_tables(table: Table, opens: Opens) -> Iterator[Table]:
     def headed() -> Iterator[tuple[Table, Row | None]]:
         current = table
         yield current, None
+        # Embase puts its query above the header, and so at the end of the export before.
+        held: list[Row] = []
         for number, cells in table.rows:
             if isinstance(cells, list) and opens(names := as_names(cells), current.header):
-                current = table._replace(header=names, header_number=number)
+                current, held = table._replace(header=names, header_number=number), []
                 yield current, None
-            else:
-                yield current, (number, _fitting(cells, current))
+                continue
+            held.append((number, _fitting(cells, current)))
+            if len(held) == MAX_LINES_TO_HEADER or not _may_be_a_title(cells, current):
+                yield from ((current, row) for row in held)
+                held.clear()
+        yield from ((current, row) for row in held)
 
     for current, rows in groupby(headed(), lambda pair: pair[0]):
         yield current._replace(rows=(row for _, row in rows if row))  # noqa: B031
@@ -80,6 +87,12 @@ def as_names(cells: Sequence[object]) -> list[str]:
 
 def filled(cells: Sequence[object]) -> int:
     return sum(cell is not None and bool(str(cell).strip()) for cell in cells)
+
+
+def _may_be_a_title(cells: list[Any] | InputError, table: Table) -> bool:
+    """A program writes every cell of a text table's row, also the empty ones."""
+    is_short = isinstance(cells, list) and len(cells) <= 2 and len(table.header) >= _WIDE
+    return is_short and table.sheet is None
 
 
 def _fitting(cells: list[Any] | InputError, table: Table) -> list[Any] | InputError:

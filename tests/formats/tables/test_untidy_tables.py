@@ -80,6 +80,12 @@ def test_a_joined_export_may_have_another_delimiter(load):
     assert [(article.id, article.text) for article in load("a.csv", content)[0]] == BOTH
 
 
+def test_the_query_above_a_joined_export_is_no_article(load):
+    rows = [["SEARCH QUERY", "zinc"], [], ["Title", "Abstract", *"abcdefgh"], ["Zinc", *[""] * 9]]
+    articles, errors = load("a.csv", delimited([*rows, *rows, ["Tin"]]))
+    assert ([article.text for article in articles], errors) == (["Zinc", "Zinc", "Tin"], [])
+
+
 def test_a_row_may_hold_the_words_of_a_header_or_a_total(load):
     articles, _ = load("a.csv", "id,kind,text\nPMC1,title,Abstract\n2,,Total\n")
     assert [article.text for article in articles] == ["Abstract", "Total"]
