@@ -5,11 +5,18 @@ import re
 from chemid_spacy.chemistry.formulas import read_formula
 
 _NUMBERS = r"[1-9]\d{0,2}(?:[,–−-][1-9]\d{0,2})*"
-_AFTER_WORD = re.compile(rf"(?<=[a-z]{{4}})[.,]?{_NUMBERS}$")
+# `1-7` after a peptide counts its residues.
+_CITATION = re.compile(rf"(?<=[a-z]{{4}})(?!1[–−-])[.,]?{_NUMBERS}(?![^\W_]|[-‐/]\w)")
+_AFTER_WORD = re.compile(rf"{_CITATION.pattern}$")
 _AFTER_ACRONYM = re.compile(r"(?<=[A-Z]{3})[1-9]\d(?:[,–−-][1-9]\d)+$")
 _RAISED = re.compile(r"(?<=[A-Za-z\d]{3})[.,]?[⁰¹²³⁴-⁹]+(?:[,˒–⁻-][⁰¹²³⁴-⁹]+)*$")
 _AFTER_FORMULA = re.compile(rf"(?:(?<=[A-Za-z])(?=\d\d)|[.,]){_NUMBERS}$")
 _NEW_SENTENCE = re.compile(r"\s+[A-Z][a-z\s]|\s*\n|\s*$")
+
+
+def is_cited(text: str, end: int) -> bool:
+    """Whether a word that ends here has what may be a citation glued to it."""
+    return _CITATION.match(text, end) is not None
 
 
 def before_number(name: str) -> str | None:

@@ -14,7 +14,7 @@ from chemid_spacy.chemistry.phrases import is_systematic
 _DASHES = "-‐‑‒–−"
 _DASH = f"[{_DASHES}]"
 _PRIMES = "['′’″‴]*"
-_STEREO = "cis|trans|tert|sec|[Rr]ac\.?|rel|meso|endo|exo|syn|anti|sn|DL|dl|RS|SR"
+_STEREO = r"cis|trans|tert|sec|[Rr]ac\.?|rel|meso|endo|exo|syn|anti|sn|DL|dl|RS|SR"
 _GREEK = "alpha|beta|gamma|delta|epsilon|omega|lambda|[αβγδεωλ]"
 _LOCANT = (
     rf"(?:\d{{1,2}}{_PRIMES}(?:{_GREEK}|[a-h])?{_PRIMES}(?:RS|SR|[HRSEZ])?\*?|{_GREEK}|{_STEREO}"

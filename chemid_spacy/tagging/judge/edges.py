@@ -48,12 +48,14 @@ def _trimmed(words: Words, rows: Rows, spans: list[TaggedSpan]) -> Iterator[Tagg
 
 
 def _before_citation(words: Words, rows: Rows, start: int, end: int) -> int:
-    """A listed name ends before the number, and not with it."""
+    """The lexicon tells `cisplatin12` from `cesium137`."""
     if name := before_number(words.text[start:end]):
         last = words.covering(start, start + len(name))[1] - 1
         known = rows[last, columns.FIRST_WORD_FEATURE :]
         is_symbol = name.isupper() and known[features.SYMBOL] & ANY_CHEMICAL
-        if is_symbol or known[features.CHEMICAL_NAME] - 1 in (SINGLE, LAST):
+        place = known[features.CHEMICAL_NAME] - 1
+        is_unlisted = place < 0 and is_chemical_word(words.texts[last])
+        if is_symbol or is_unlisted or place in (SINGLE, LAST):
             return start + len(name)
     return before_citation(words.text, start, end)
 

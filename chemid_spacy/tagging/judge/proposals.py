@@ -6,6 +6,7 @@ from itertools import compress
 
 import numpy as np
 
+from chemid_spacy.chemistry.citations import is_cited
 from chemid_spacy.chemistry.formulas import Formula
 from chemid_spacy.chemistry.look_alikes import is_beside, is_metal_lead
 from chemid_spacy.chemistry.nomenclature import is_unmistakable
@@ -17,7 +18,7 @@ from chemid_spacy.tagging.inputs import columns, features
 from chemid_spacy.tagging.inputs.features import FIRST, LAST, SINGLE, Rows
 from chemid_spacy.tagging.inputs.retyping import Retyping
 from chemid_spacy.tagging.inputs.windows import Floats
-from chemid_spacy.tagging.judge.candidates import Candidates
+from chemid_spacy.tagging.judge.candidates import Candidates, Indexes
 from chemid_spacy.text.words import GLUED, Words, word_texts
 
 Place = tuple[int, int]
@@ -49,6 +50,7 @@ def proposals(view: Retyping, rows: Rows) -> dict[Place, float]:
     found = [
         *_formulas(view),
         *_solids(view),
+        *_cited_names(view.analysis.words, rows),
         *((written[:2], CERTAIN) for written in find_notations(text) if written.is_sure),
         *_medicines(view.analysis.words, rows),
         *((place, CERTAIN) for place in leads if is_metal_lead(text, *place)),
@@ -72,13 +74,29 @@ def listed_names(words: Words, rows: Rows, chances: Floats) -> Iterator[Place]:
 
     They gain nothing, but the judge can choose them when it refuses a span that joins several.
     """
-    places = rows[:, columns.FIRST_WORD_FEATURE + features.CHEMICAL_NAME] - 1
-    firsts = np.flatnonzero((places == SINGLE) | (places == FIRST))
-    lasts = np.flatnonzero((places == SINGLE) | (places == LAST))
+    firsts, lasts = _listed(rows)
     are_likely = np.minimum(chances[firsts], chances[lasts]) > _LIKELY
     for first, last in zip(firsts[are_likely].tolist(), lasts[are_likely].tolist(), strict=True):
         if words.gaps[first] != GLUED and not (last + 1 < len(words) and _goes_on(words, last + 1)):
             yield words.starts.item(first), words.ends.item(last)
+
+
+def _listed(rows: Rows) -> tuple[Indexes, Indexes]:
+    """The first and last words of the lexicon's names."""
+    places = rows[:, columns.FIRST_WORD_FEATURE + features.CHEMICAL_NAME] - 1
+    is_single = places == SINGLE
+    firsts, lasts = (np.flatnonzero(is_single | (places == edge)) for edge in (FIRST, LAST))
+    return firsts, lasts
+
+
+def _cited_names(words: Words, rows: Rows) -> Iterator[tuple[Place, float]]:
+    """With a citation's number glued to it, a name looks like a gene's to the network."""
+    firsts, lasts = _listed(rows)
+    is_numbered = np.append(words.mapped(str.isdigit, bool) & (words.gaps == GLUED), False)
+    for first, last in np.column_stack([firsts, lasts])[is_numbered[lasts + 1]].tolist():
+        start, end = words.starts.item(first), words.ends.item(last)
+        if is_cited(words.text, end) and not words.is_mid_word(start):
+            yield (start, end), STRONG
 
 
 def _goes_on(words: Words, word: int) -> bool:
