@@ -60,7 +60,7 @@ def check(article: Article, doc: Doc) -> Checked:
 
 
 def worth(doc: Doc) -> float:
-    """As report/scripts/ranking.js has it: the sum of each name's highest doubt."""
+    """As report/review/ranking.js has it: the sum of each name's highest doubt."""
     doubts = sorted((doubt(AsTagged.of(entity)), entity.text) for entity in doc.ents)
     return sum({name: value for value, name in doubts}.values())
 

@@ -9,7 +9,13 @@ from typing import Annotated
 import typer
 
 from chemid_spacy.article.corrections.anchors import find_place, text_digest
-from chemid_spacy.article.corrections.lines import DONE, Correction, merged, read_corrections
+from chemid_spacy.article.corrections.lines import (
+    DONE,
+    REMOVE,
+    Correction,
+    merged,
+    read_corrections,
+)
 from chemid_spacy.article.model import Article, without_references
 from chemid_spacy.cli.messages import SOME_SKIPPED, Skipped, counted, say, user_errors
 from chemid_spacy.cli.options import Encoding, check_output
@@ -81,7 +87,7 @@ def _done_marks(paths: list[Path]) -> dict[str | None, list[Correction]]:
         lines = [line for path in paths for line in read_corrections(path)]
     except ValueError as error:
         raise InputError(str(error)) from None
-    kept, conflicts = merged(line for line in lines if line.action == DONE)
+    kept, conflicts = merged(line for line in lines if line.action in (DONE, REMOVE))
     for conflict in conflicts:
         logger.warning("%s", conflict)
     if not kept:

@@ -129,9 +129,9 @@ def summarize(
         if not check_actions(facts, model, Grouping.CLASS in groupings):
             groupings = [each for each in groupings if each != Grouping.CLASS or each == by]
 
+        from chemid_spacy.report.summary_page import write_page
         from chemid_spacy.summary.corpus import open_corpus
         from chemid_spacy.summary.drugs import Drugs
-        from chemid_spacy.summary.page import write_page
         from chemid_spacy.summary.tables import summary_sheet
 
         split = per or ("year" if is_page else None)

@@ -4,17 +4,20 @@ import json
 import os
 import tempfile
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from hashlib import sha256
+from collections.abc import Container, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import cast
-from weakref import WeakSet
 
 from spacy.language import Language
 from spacy.tokens import Doc
 
 from chemid_spacy.article.corrections.anchors import WHOLE_ARTICLE, find_place, text_digest
-from chemid_spacy.article.corrections.applying import Placed, apply_corrections, conflicts_in
+from chemid_spacy.article.corrections.applying import (
+    Placed,
+    apply_corrections,
+    conflicts_in,
+    whole_words,
+)
 from chemid_spacy.article.corrections.lines import (
     VOCABULARY,
     Correction,
@@ -35,9 +38,6 @@ FACTORY = "chem_corrections"
 # What the review page needs to show this Doc's corrections, and to undo them.
 REVIEW_KEY = "chemid_review"
 
-# A Doc holds only its own lines. The page saves them all, and finds the rest here.
-_IN_USE: WeakSet["Corrector"] = WeakSet()
-
 
 def add_corrections(
     nlp: Language, paths: str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
@@ -45,7 +45,7 @@ def add_corrections(
     """Make the pipeline apply the files that the review page saved. Raises ValueError."""
     listed = [paths] if isinstance(paths, str | os.PathLike) else paths
     files = {Path(path): read_corrections(Path(path)) for path in listed}
-    linker = next((pipe for _, pipe in nlp.components if isinstance(pipe, HybridLinker)), None)
+    linker = linker_in(nlp)
     for path, corrections in files.items():
         _add_vocabulary_rows(nlp, path, corrections)
     corrector = corrector_of(nlp) or cast(Corrector, nlp.add_pipe(FACTORY))
@@ -60,10 +60,8 @@ def corrector_of(nlp: Language) -> "Corrector | None":
     return next((pipe for _, pipe in nlp.components if isinstance(pipe, Corrector)), None)
 
 
-def corrector_behind(doc: Doc) -> "Corrector | None":
-    """The component that corrected a Doc, if it is loaded in this process."""
-    key = doc.user_data.get(REVIEW_KEY, {}).get("key")
-    return next((corrector for corrector in _IN_USE if corrector.key == key), None)
+def linker_in(nlp: Language) -> HybridLinker | None:
+    return next((pipe for _, pipe in nlp.components if isinstance(pipe, HybridLinker)), None)
 
 
 def corrected_articles(nlp: Language) -> dict[str, str]:
@@ -80,7 +78,7 @@ def problems_of(doc: Doc) -> list[str]:
 
 @Language.factory(FACTORY, requires=["doc.ents"], assigns=["doc.ents", "token.ent_kb_id"])
 def make_corrector(nlp: Language, name: str) -> "Corrector":
-    return Corrector(name)
+    return Corrector(nlp, name)
 
 
 class Corrector(StoredComponent):
@@ -91,8 +89,8 @@ class Corrector(StoredComponent):
     # A worker process leaves the telling to the one that writes.
     logs_problems = True
 
-    def __init__(self, name: str = FACTORY) -> None:
-        self.name = name
+    def __init__(self, nlp: Language, name: str = FACTORY) -> None:
+        self.nlp, self.name = nlp, name
         self.hold([], {})
 
     def hold(self, corrections: Sequence[Correction], names: Mapping[str, str]) -> None:
@@ -102,26 +100,32 @@ class Corrector(StoredComponent):
         for correction in corrections:
             if correction.action != VOCABULARY:
                 self.by_article[correction.article].append(correction)
-        self.key = sha256(json.dumps([c.source for c in corrections]).encode()).hexdigest()[:16]
-        _IN_USE.add(self)
+        self._numbers = {each.source: number for number, each in enumerate(corrections)}
 
     def __call__(self, doc: Doc) -> Doc:
         text = doc_text(doc)
         digest = text_digest(text)
         article = digest if doc._.article_id is None else str(doc._.article_id)
+        tagged = mentions_of(doc)
+        spelled = {text[mention.start : mention.end] for mention in tagged}
         found = [
-            *((c, WHOLE_ARTICLE) for c in self.by_article.get(None, ()) if c.text in text),
+            *(
+                (c, WHOLE_ARTICLE)
+                for c in self.by_article.get(None, ())
+                if _may_apply(c, text, spelled)
+            ),
             *((c, find_place(c, text, digest)) for c in self.by_article.get(article, ())),
         ]
         placed: list[Placed] = [(correction, place) for correction, place in found if place]
         problems = [_misfit(correction) for correction, place in found if not place]
         problems += conflicts_in(placed)
-        reviewed = apply_corrections(text, mentions_of(doc), placed)
+        reviewed = apply_corrections(text, tagged, placed)
         doc.user_data[REVIEW_KEY] = {
-            "key": self.key,
             "lines": [[correction.source, place] for correction, place in found],
+            "numbers": [self._numbers[correction.source] for correction, _ in found],
+            "total": len(self._numbers),
             "problems": problems,
-            **rewrite_entities(doc, text, reviewed, self.names),
+            **rewrite_entities(doc, text, reviewed, self.names, linker_in(self.nlp)),
         }
         for problem in problems if self.logs_problems else ():
             logger.warning("%s", problem)
@@ -134,6 +138,11 @@ class Corrector(StoredComponent):
     def _restore(self, files: Mapping[str, bytes], version: int) -> None:
         stored = json.loads(files["corrections.json"])
         self.hold([parse_correction(*line) for line in stored["lines"]], stored["names"])
+
+
+def _may_apply(rule: Correction, text: str, spelled: Container[str]) -> bool:
+    """A name that only lies inside another word is none of this article's business."""
+    return rule.text in spelled or (rule.text in text and any(whole_words(rule.text, text)))
 
 
 def _misfit(correction: Correction) -> str:

@@ -1,4 +1,4 @@
-"""The corrections that the Docs were tagged with, which the page's next file must hold too."""
+"""The corrections that apply to a page's articles. The others stay out, since a page travels."""
 
 from typing import Any
 
@@ -6,42 +6,37 @@ from spacy.tokens import Doc
 
 from chemid_spacy.article.corrections.lines import Correction, parse_correction
 from chemid_spacy.article.identifiers import as_kb_id
-from chemid_spacy.formats.folders import logger
-from chemid_spacy.pipes.corrections import REVIEW_KEY, corrector_behind
+from chemid_spacy.pipes.corrections import REVIEW_KEY
 
 
 class Carried:
     def __init__(self) -> None:
-        self.names: dict[str, str] = {}
-        self._sources: dict[str, None] = {}
-        self._keys: set[str] = set()
+        self._numbers: dict[str, int] = {}
+        self._total: int | None = 0
 
     def noting(self, doc: Doc) -> Doc:
         if review := doc.user_data.get(REVIEW_KEY):
-            if review["key"] not in self._keys:
-                self._keys.add(review["key"])
-                self._note_whole_file(doc)
-            self._sources |= {source: None for source, _ in review["lines"]}
+            # A Doc that an earlier release stored has neither numbers nor a total.
+            numbers = review.get("numbers") or [0] * len(review["lines"])
+            self._numbers |= zip((source for source, _ in review["lines"]), numbers, strict=True)
+            self._total = review.get("total")
         return doc
 
-    def lines(self) -> list[dict[str, Any]]:
-        return [_line(parse_correction(source, "")) for source in self._sources]
+    @property
+    def is_partial(self) -> bool:
+        """Whether the files that the Docs were tagged with hold other lines too."""
+        return self._total != len(self._numbers)
 
-    def _note_whole_file(self, doc: Doc) -> None:
-        if corrector := corrector_behind(doc):
-            self._sources |= {correction.source: None for correction in corrector.corrections}
-            self.names |= corrector.names
-        else:
-            logger.warning(
-                "the pipeline that corrected these articles is not loaded, so the page holds only "
-                "their own corrections: keep the earlier file beside the one that it saves"
-            )
+    def lines(self) -> list[dict[str, Any]]:
+        sources = sorted(self._numbers, key=self._numbers.__getitem__)
+        return [_line(parse_correction(source, "")) for source in sources]
 
 
 def _line(correction: Correction) -> dict[str, Any]:
     """As the page writes a line, with the defaults filled in and the ids in full."""
     return {
         "source": correction.source,
+        "fingerprint": correction.fingerprint,
         "action": correction.action,
         "scope": correction.scope,
         "article": correction.article,

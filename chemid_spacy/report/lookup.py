@@ -1,35 +1,39 @@
 """Look a name up in the whole lexicon, for a curator to choose among the concepts."""
 
+import re
 from collections.abc import Iterable
+from itertools import islice
 from typing import Any
+
+import numpy as np
 
 from chemid_spacy.article.identifiers import NIL, parse_ids
 from chemid_spacy.lexicon.concepts import Concept
 from chemid_spacy.lexicon.keys import name_key, tidy
+from chemid_spacy.lexicon.names import NameTable
 from chemid_spacy.linking.dictionary import Dictionary
 from chemid_spacy.pipes.hybrid_linker import HybridLinker
 from chemid_spacy.text.spelling import uninverted
 
-_MAX_QUERY, _MAX_FOUND = 300, 20
+_WORD = re.compile(r"[^\W\d_]+|\d+")
+_MAX_QUERY, _MAX_FOUND, _MAX_PLACES = 300, 20, 5000
 _MAX_SYNONYMS, _MAX_SYNONYM_LENGTH, _MAX_CLASSES = 20, 40, 3
 
 
 def look_up(linker: HybridLinker, query: str) -> dict[str, Any]:
     """The concepts that a name or an id may mean, the linker's own choice first."""
-    query, ids = tidy(query[:_MAX_QUERY]), []
-    if query:
-        [link] = linker.link_names([query])
-        key = name_key(query)
-        own = linker.linker.vocabulary.names.items()
-        ids = [
-            query,
-            *link["ids"],
-            *(kb_id for kb_id, names in own if key and any(key in name_key(n) for n in names)),
-            *likely_ids(linker.linker.dictionary, query, _MAX_FOUND),
-            *(kb_id for kb_id, _ in link["candidates"]),
-        ]
-    concepts = filter(None, map(linker.concept, single_ids(ids)[:_MAX_FOUND]))
-    return {"concepts": list(map(concept_row, concepts))}
+    if not (key := name_key(query := tidy(query[:_MAX_QUERY]))):
+        return {"concepts": []}
+    dictionary, own = linker.linker.dictionary, linker.linker.vocabulary.names
+    [link] = linker.link_names([query])
+    found = [
+        *link["ids"],
+        *(kb_id for kb_id, names in own.items() if any(key in name_key(name) for name in names)),
+        *single_ids(_containing(dictionary.lexicon.names, query))[: _MAX_FOUND // 2],
+        *likely_ids(dictionary, query, _MAX_FOUND),
+    ]
+    ids = [query] if linker.concept(query) else single_ids(found)[:_MAX_FOUND]
+    return {"concepts": [concept_row(concept) for concept in map(linker.concept, ids) if concept]}
 
 
 def likely_ids(dictionary: Dictionary, name: str, count: int) -> list[str]:
@@ -55,9 +59,19 @@ def concept_row(concept: Concept) -> list[Any]:
 
 def synonyms_of(concept: Concept) -> list[str]:
     """Those that someone would type, without the ones that a page's search takes for another."""
-    distinct: dict[str, str] = {}
+    distinct: dict[tuple[str, ...], str] = {}
     for name in (concept.name, *(s for s in concept.synonyms if len(s) <= _MAX_SYNONYM_LENGTH)):
-        distinct.setdefault("".join(filter(str.isalnum, uninverted(name).lower())), name)
+        distinct.setdefault(tuple(_WORD.findall((name := uninverted(name)).lower())), name)
         if len(distinct) > _MAX_SYNONYMS:
             break
     return list(distinct.values())[1:]
+
+
+def _containing(names: NameTable, part: str) -> list[str]:
+    """The concepts with the shortest names that hold a part, which trigrams miss in a long name."""
+    texts, wanted = names.texts, part.lower().encode(errors="replace")
+    found = islice(re.finditer(re.escape(wanted), texts.data.lower()), _MAX_PLACES)
+    starts = np.array([each.start() for each in found], np.uint32)
+    rows = map(names.row, np.unique(texts.offsets.searchsorted(starts, "right") - 1).tolist())
+    holding = (row for row in rows if part.lower() in row.text.lower())
+    return [row.kb_id for row in sorted(holding, key=lambda row: len(row.text))]

@@ -1,70 +1,71 @@
-"""Write the page: its shell, one block of JSON for each article and one for all, and its script."""
+"""Write the review page: a block of JSON for each article, and one for all."""
 
 import json
-from base64 import b64encode
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from functools import cache
 from hashlib import sha256
-from importlib.resources import files
-from string import Template
-from typing import Any, TextIO
+from typing import TextIO
 
 from spacy.language import Language
 from spacy.tokens import Doc
 
+from chemid_spacy.pipes.corrections import linker_in
+from chemid_spacy.pipes.hybrid_linker import HybridLinker
 from chemid_spacy.report.carried import Carried
-from chemid_spacy.report.concepts import packed_concepts
+from chemid_spacy.report.concepts import common_concepts, concept_rows
+from chemid_spacy.report.links import Links
+from chemid_spacy.report.priority import DOUBTFUL_ABOVE
 from chemid_spacy.report.records import article_record
+from chemid_spacy.report.shell import data_block, packed, write_shell
 
-# Joined into one module, so each file may use the top-level names of those before it.
 _SCRIPTS = (
-    *("dom", "articles", "concepts", "store", "applying", "ranking", "lines", "edits"),
+    *("articles", "concepts", "store", "applying", "drafts", "ranking", "lines", "edits"),
     *("text", "groups", "reader", "card", "chooser", "relinking", "adding", "widening"),
     *("tray", "indexes", "keys", "main"),
 )
+_shipped_linker = cache(HybridLinker)
 
 
 def write_html(
     docs: Iterable[Doc], file: TextIO, nlp: Language | None = None, lookup_url: str | None = None
 ) -> None:
-    """Write one page for all `docs`, taking one at a time. The page is pure ASCII.
+    """Write one page for all `docs`, taking one at a time.
 
-    It offers the concepts of `nlp`'s linker to relink to, or else those of the shipped one.
+    It offers the concepts of `nlp`'s linker to relink to, or else those of the shipped one. A page
+    that a server shows also asks its `lookup_url`, which must answer `?q=` with `look_up`.
     """
-    style = _read("page.css")
-    script = "\n".join(_read(f"scripts/{name}.js") for name in _SCRIPTS)
-    script = script.encode("ascii", "backslashreplace").decode()
-    head, tail = _read("page.html").split("$articles\n")
-    hashes = {"style_hash": _csp_hash(style), "script_hash": _csp_hash(script)}
-    file.write(Template(head).substitute(style=style, **hashes))
-    carried, identity = Carried(), sha256()
+    linker = (nlp and linker_in(nlp)) or _shipped_linker()
+    blocks = _blocks(docs, linker, lookup_url)
+    write_shell(file, "review", _SCRIPTS, blocks, connects=bool(lookup_url))
+
+
+def _blocks(docs: Iterable[Doc], linker: HybridLinker, lookup_url: str | None) -> Iterator[str]:
+    carried, links, identity = Carried(), Links(linker), sha256()
     names: dict[str, str] = {}
-    for record in map(article_record, map(carried.noting, docs)):
+    for record in map(lambda doc: article_record(carried.noting(doc), links), docs):
         names |= record.pop("names")
         identity.update(json.dumps([record["id"], record["digest"]]).encode())
-        file.write(_data_block("article", record))
-    lines, names = carried.lines(), carried.names | names
-    identity.update(json.dumps(lines).encode())
+        yield data_block("article", record)
+    lines, dictionary = carried.lines(), linker.linker.dictionary
+    identity.update(json.dumps([line["source"] for line in lines]).encode())
+    own = [
+        *names,
+        *(line["id"] for line in lines),
+        *(i for ids in links.likely.values() for i in ids),
+    ]
+    gathered = {
+        "rows": concept_rows(dictionary.lexicon, own),
+        "names": list(names.items()),
+        "likely": [[name, list(ids.items())] for name, ids in links.likely.items()],
+        "substances": links.substances.rows(),
+    }
     shared = {
         # An unsaved draft belongs to these texts and corrections, wherever the page lies.
         "identity": identity.hexdigest(),
         "lines": lines,
+        "isPartial": carried.is_partial,
+        "doubtfulAbove": DOUBTFUL_ABOVE,
         "lookup": lookup_url,
-        "names": list(names.items()),
-        "concepts": packed_concepts(names, nlp),
+        "concepts": [common_concepts(dictionary), packed(gathered)],
     }
-    file.write(_data_block("shared", shared))
-    file.write(Template(tail).substitute(script=script))
-
-
-def _data_block(kind: str, value: Any) -> str:
-    # Without `<`, no text can close the element or open a comment.
-    data = json.dumps(value, separators=(",", ":")).replace("<", "\\u003c")
-    return f'<script type="application/json" class="{kind}">{data}</script>\n'
-
-
-def _read(name: str) -> str:
-    return files("chemid_spacy.report").joinpath(name).read_text(encoding="utf-8")
-
-
-def _csp_hash(source: str) -> str:
-    return "sha256-" + b64encode(sha256(source.encode()).digest()).decode()
+    yield data_block("shared", shared)

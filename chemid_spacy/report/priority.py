@@ -5,6 +5,7 @@ import math
 from chemid_spacy.article.identifiers import parse_ids
 from chemid_spacy.pipes.corrections_entities import AsTagged
 
+DOUBTFUL_ABOVE = 0.3
 # A name without a concept is a new chemical or none at all, and only a reader can tell.
 _UNLINKED = 0.5
 

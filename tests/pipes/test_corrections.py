@@ -6,6 +6,7 @@ import spacy
 from spacy.tokens import Span
 
 from chemid_spacy.article.corrections.anchors import text_digest
+from chemid_spacy.article.model import COMPOUND_LABEL
 from chemid_spacy.pipes.corrections import add_corrections, corrector_of
 
 TEXT = "Blood {lead} may lead to harm. {DES} and {zinc} oxide bind {lipid}, {lipids} and {DES}."
@@ -157,5 +158,42 @@ def test_the_component_is_saved_and_pickled_with_its_corrections(nlp, correct, b
     correct(line("add", "everywhere", "zinc oxide", id=ZINC_OXIDE))
     corrector = corrector_of(nlp)
     restored = blank.create_pipe("chem_corrections").from_bytes(corrector.to_bytes())
-    for copy in (restored, pickle.loads(pickle.dumps(corrector))):
+    for copy in (restored, pickle.loads(pickle.dumps(restored))):
         assert [e._.chem_name for e in copy(marked("{zinc} oxide")).ents] == ["Zinc Oxide"]
+
+
+def test_a_new_link_gets_its_own_match(correct):
+    doc = correct(
+        line("link", "article", "lead", id="D019216"),
+        line("add", "article", "zinc oxide", id=ZINC_OXIDE),
+        line("link", "article", "DES", id="LAB:7"),
+        line("link", "article", "lipid", id="NIL"),
+    )
+    assert [e._.link_match for e in doc.ents][:4] == ["broader", "exact", "exact", None]
+
+
+def test_a_relinked_short_form_is_matched_by_its_long_form(correct):
+    source = "{Zinc oxide} ({ZO}) works."
+    [_, short] = correct(line("link", "article", "ZO", id="D015032"), source=source).ents
+    assert (short._.full_name, short._.link_match) == ("Zinc oxide", "broader")
+
+
+def test_a_done_mark_leaves_the_mentions_that_it_agrees_with(correct):
+    done = {"action": "done", "article": "A", "digest": text_digest("On zinc oxide")}
+    done["mentions"] = [[3, 13, ZINC_OXIDE, "CHEMICAL"]]
+    assert correct(done, source="On {zinc oxide}").ents[0]._.link_stage == "dictionary"
+
+
+@pytest.mark.parametrize(("source", "smiles"), [("opsin", "O=[Zn]"), ("lexicon", None)])
+def test_a_relinked_compound_and_its_label_keep_only_a_structure_read_from_the_name(
+    nlp, correct, marked, source, smiles
+):
+    correct(line("link", "article", "zinc oxide", id="D015032"))
+    doc = marked("{zinc oxide} or 3a", nlp)
+    doc._.article_id = "A"
+    doc.set_ents([Span(doc, 3, 4, COMPOUND_LABEL)], default="unmodified")
+    for entity in doc.ents:
+        entity._.smiles, entity._.structure_source, entity._.compound_label = "O=[Zn]", source, "3a"
+    doc.ents[1]._.full_name = "zinc oxide"
+    said = [(e.kb_id_, e._.link_match, e._.smiles) for e in corrector_of(nlp)(doc).ents]
+    assert said == [("MESH:D015032", "broader", smiles)] * 2

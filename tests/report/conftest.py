@@ -75,12 +75,11 @@ def make_doc():
 @pytest.fixture
 def corrected(shipped):
     """Applies a corrections file to Docs, as tagging them again would."""
-    pipelines = []
 
-    def apply(docs, path):
-        pipelines.append(nlp := spacy.blank("en"))
+    def apply(docs, paths):
+        nlp = spacy.blank("en")
         nlp.add_pipe("hybrid_linker").linker = shipped.get_pipe("hybrid_linker").linker
-        add_corrections(nlp, path)
+        add_corrections(nlp, paths)
         return [corrector_of(nlp)(doc) for doc in docs]
 
     return apply
@@ -88,7 +87,7 @@ def corrected(shipped):
 
 @pytest.fixture
 def saved(tmp_path):
-    """Presses the key for saving, and gives the lines of `corrections.jsonl` in `tmp_path`."""
+    """Presses the key for saving, and gives the lines of the file, which is in `tmp_path`."""
 
     def save(page):
         with page.expect_download() as download:
@@ -133,28 +132,36 @@ def browser():
 
 
 @pytest.fixture
-def open_page(browser, tmp_path):
-    """Opens the page of some Docs. A script error or any other request fails the test."""
+def open_html(browser, tmp_path):
+    """Opens what a function writes. A script error or any other request fails the test."""
     context = browser.new_context(viewport={"width": 1300, "height": 750}, offline=True)
-    path = tmp_path / "review.html"
+    path = tmp_path / "page.html"
     problems = []
     context.set_default_timeout(20_000)
     context.on("weberror", lambda error: problems.append(error.error))
     context.on("console", lambda message: problems.append(message.text))
     context.on("request", lambda sent: sent.url == path.as_uri() or problems.append(sent.url))
 
-    def open_docs(docs, before="", nlp=None):
+    def open_written(write, before=""):
         with path.open("w", encoding="utf-8") as file:
-            write_html(docs, file, nlp)
+            write(file)
         page = context.new_page()
         page.add_init_script(before)
         page.goto(path.as_uri())
         page.wait_for_selector("main:visible")
         return page
 
-    yield open_docs
+    yield open_written
     context.close()
     assert problems == []
+
+
+@pytest.fixture
+def open_page(open_html):
+    def open_docs(docs, before="", nlp=None):
+        return open_html(lambda file: write_html(docs, file, nlp), before)
+
+    return open_docs
 
 
 @pytest.fixture

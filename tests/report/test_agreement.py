@@ -91,12 +91,13 @@ def test_the_page_shows_what_tagging_again_gives(
     ]
     # Articles may share an id or a text, or have no id.
     texts[3], ids = texts[0], ["A", "A", None, "B"]
-    path = tmp_path / "corrections.jsonl"
-    path.write_text('{"action": "reject", "scope": "everywhere", "text": "absent"}')
+    # No page holds this line, so each saves a file to pass after the earlier ones.
+    paths = [tmp_path / "earlier.jsonl"]
+    paths[0].write_text('{"action": "reject", "scope": "everywhere", "text": "absent"}')
 
     def tagged(model):
         docs = [make_doc(text, model, NAMES, name) for text, name in zip(texts, ids, strict=True)]
-        return corrected(docs, path)
+        return corrected(docs, paths)
 
     for model in (some_model(chance), some_model(chance)):
         page = open_page(docs := tagged(model))
@@ -104,6 +105,8 @@ def test_the_page_shows_what_tagging_again_gives(
         for _ in range(25):
             act(page, chance, texts, select_text)
         assert len(saved(page)) > 1
+        [new] = set(tmp_path.glob("*.jsonl")) - set(paths)
+        paths.append(new)
         docs = tagged(model)
         assert shown(page, len(docs)) == list(map(as_shown, docs))
         assert problems_of(docs[2]) == problems_of(docs[3]) == []

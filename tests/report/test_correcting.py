@@ -1,5 +1,8 @@
 """Making, widening and undoing corrections in a browser."""
 
+import io
+from urllib.parse import parse_qs, urlsplit
+
 import pytest
 import spacy
 
@@ -7,6 +10,8 @@ from chemid_spacy.lexicon.concepts import Concept, Lexicon
 from chemid_spacy.lexicon.names import NameTable, Source, SourcedName
 from chemid_spacy.linking.dictionary import Dictionary
 from chemid_spacy.linking.linker import Linker
+from chemid_spacy.report import write_html
+from chemid_spacy.report.lookup import look_up
 
 LEAD = ("MESH:D007854", 0.9, 0.9, "dictionary", [])
 
@@ -154,7 +159,7 @@ def test_a_mistyped_id_is_refused(page):
 
 
 @pytest.mark.parametrize(
-    ("typed", "note"), [("MESH:C000002", "lacks its name"), ("CHEBI:3962", "cannot check it")]
+    ("typed", "note"), [("MESH:C088401", "lacks its name"), ("CHEBI:3962", "cannot check it")]
 )
 def test_an_id_beyond_the_page_takes_a_deliberate_choice(page, saved, typed, note):
     choose(page, "QX-41")
@@ -231,3 +236,73 @@ def test_an_added_mention_leaves_the_chemical_that_was_chosen(page):
     page.click("#text mark:text-is('DMSO')")
     page.keyboard.type("aCell culture\nnil\n")
     assert page.inner_text("#position") == "All mentions · 5 of 12"
+
+
+def test_the_search_knows_what_the_linker_knows(page):
+    page.keyboard.type("jr")
+    for query, expected in {
+        "6-OH-BDE-47": "MESH:C580599",
+        "2′-fucosyllactose": "MESH:C031420",
+        "iodine-125": "MESH:C000614960",
+        "Ca2+": "MESH:D002118",
+        "Na⁺": "MESH:D012964",
+        "Rb+": "MESH:D012413",
+        "GSH": "MESH:D005978",
+    }.items():
+        page.fill("#chooser-query", query)
+        assert expected in page.inner_text(".ready"), query
+
+
+LONG_NAME = "4-(2,5,5-trimethyl-4-aza-2-mercaptohexyl)-6,6-dimethyl-2-thiomorpholinone"
+
+
+def test_down_and_enter_takes_the_likely_concept_of_an_unlinked_name(open_page, make_doc, saved):
+    misspelled = LONG_NAME.replace("aza", "azza")
+    page = open_page([make_doc(misspelled, {misspelled: ("NIL", 0.9, 0.1, "neural", [])})])
+    page.keyboard.type("jr")
+    page.keyboard.press("ArrowDown")
+    page.keyboard.press("Enter")
+    assert saved(page)[0]["id"] == "MESH:C088401"
+
+
+def test_a_served_page_searches_the_whole_lexicon(browser, make_doc, shipped):
+    write_html([make_doc()], file := io.StringIO(), lookup_url="/concepts")
+
+    def answer(route):
+        if query := parse_qs(urlsplit(route.request.url).query).get("q"):
+            return route.fulfill(json=look_up(shipped.get_pipe("hybrid_linker"), query[0]))
+        route.fulfill(body=file.getvalue(), content_type="text/html")
+
+    with browser.new_context() as context:
+        context.route("**", answer)
+        (page := context.new_page()).goto("http://chemid.test/")
+        choose(page, "QX-41")
+        page.keyboard.press("r")
+        page.fill("#chooser-query", "4-aza-2-mercaptohexyl")
+        page.click(".choice:has-text('MESH:C088401')")
+        assert page.inner_text("#card p b") == LONG_NAME
+
+
+def test_a_name_inside_a_mention_replaces_it_only_on_request_and_is_linked_anew(page, saved):
+    page.keyboard.type("aZn\n")
+    assert "in place of “Cu/Zn”" in page.inner_text(".choice")
+    page.click(".choice")
+    page.keyboard.type("zinc\n")
+    assert [(line["text"], line["id"]) for line in saved(page)] == [("Zn", "MESH:D015032")]
+
+
+def test_a_boundary_that_goes_over_neighbours_and_back_leaves_them_as_they_were(page, saved):
+    choose(page, "QX-41")
+    relink(page, "zinc")
+    before = saved(page)
+    page.locator("#text mark:text-is('CUR')").last.click()
+    page.keyboard.type("." * 8)
+    assert marked(page, "added") == ["CUR and QX-41 were dissolved in DMSO"]
+    page.keyboard.type("," * 8)
+    assert saved(page) == before and marked(page, "rejected") == []
+
+
+def test_a_double_click_removes_one_correction(page):
+    page.keyboard.type("jxjxjxl")
+    page.locator("#tray li button").first.dblclick()
+    assert page.locator("#tray li").count() == 2

@@ -84,3 +84,33 @@ def test_the_chemical_index_leads_to_the_mentions(page):
 def test_a_page_without_articles(open_page):
     page = open_page([])
     assert page.inner_text("#index").split() == "0 articles Nothing to show.".split()
+
+
+def test_a_filter_takes_synonyms_and_several_chemicals(open_page, make_doc):
+    ids = {"paclitaxel": "MESH:D017239", "lead": "MESH:D007854", "DMSO": "MESH:D004121"}
+    links = {name: (kb_id, 0.9, 0.9, "dictionary", []) for name, kb_id in ids.items()}
+    titles = ["On paclitaxel", "On paclitaxel in DMSO", "On lead in DMSO"]
+    page = open_page([make_doc(title, links, article_id=title) for title in titles])
+    page.select_option("#index-order", "given")
+    for query, expected in {
+        "taxol": titles[:2],
+        "dimethyl sulfoxide, taxol": titles[1:2],
+        "DMSO and lead": titles[2:],
+        "lead taxol": [],
+    }.items():
+        page.fill("#index-filter", query)
+        assert page.locator("#index .title").all_inner_texts() == expected
+    page.click("#to-chemicals")
+    page.wait_for_selector("summary")
+    page.fill("#index-filter", "anzatax")
+    assert page.locator("summary b").all_inner_texts() == ["Paclitaxel"]
+
+
+def test_the_readers_place_outlasts_the_index(open_page, make_doc):
+    page = open_page([make_doc("On lead.\n\n" * 80), make_doc("On DMSO.", article_id="B")])
+    page.keyboard.type("okkk")
+    scrolled = page.evaluate("document.getElementById('text').scrollTop")
+    page.keyboard.press("i")
+    page.go_back()
+    page.wait_for_selector("#position:visible:text-is('To check · 78 of 80')")
+    assert page.evaluate("document.getElementById('text').scrollTop") == scrolled > 0

@@ -3,7 +3,7 @@
 import pytest
 from spacy.tokens import Span
 
-from chemid_spacy.article.model import Mention
+from chemid_spacy.article.model import COMPOUND_LABEL, Mention
 from chemid_spacy.formats.inputs import Source, read_articles
 from chemid_spacy.formats.kinds import InputFormat
 from chemid_spacy.pipes.extensions import MARKS_KEY
@@ -57,6 +57,8 @@ def test_the_keyboard_alone_reaches_chemicals_and_mentions_to_check(page):
     assert visited[3:] == ["To check · 1 of 5", "To check · 2 of 5"]
     page.keyboard.press("Escape")
     assert page.is_hidden("#card")
+    page.keyboard.type("xj")
+    assert position(page) == "To check · 3 of 5"
 
 
 @pytest.mark.parametrize(
@@ -91,13 +93,16 @@ def test_markup_in_any_field_stays_text(open_page, make_doc):
         "__proto__": ("constructor", None, None, None, []),
     }
     doc = make_doc([(markup, f"{markup} __proto__")], links, {markup: markup}, markup)
+    doc._.meta = dict.fromkeys(("title", "journal", "year", "doi", "pmid"), markup)
+    doc.ents[0]._.full_name = doc.ents[0]._.formula = doc.ents[0]._.smiles = markup
+    doc.ents[0]._.structure_source = markup
     page = open_page([doc, doc])
     assert page.locator("#index .title").first.inner_text() == f"{markup} __proto__"
     page.click("#to-chemicals")
     page.click("summary b")
     page.click("details li a")
     assert page.inner_text("mark[aria-current]") == markup
-    assert page.inner_text("#text .source") == markup
+    assert page.inner_text("#text .source") == f"{markup} · {markup}"
     assert page.inner_text("#card p b") == markup
     for key, shown in (("r", "#chooser"), ("e", "#preview"), ("x", "#card"), ("l", "#tray-rows")):
         page.keyboard.press(key)
@@ -118,6 +123,9 @@ def test_a_narrow_window_keeps_the_mention_and_its_card_in_view(open_page, make_
     )
     assert text["y"] <= mark["y"] <= inspector["y"] - mark["height"]
     assert inspector["y"] + inspector["height"] <= 641
+    for part in ("#why", "#relink"):
+        box = page.locator(part).bounding_box()
+        assert inspector["y"] < box["y"] <= 640 - box["height"]
     assert page.is_visible("#legend")
     for selector in ("html", "#text", "#inspector", "#legend"):
         assert page.locator(selector).evaluate("box => box.scrollWidth <= box.clientWidth")
@@ -192,3 +200,60 @@ def test_a_footnote_row_spans_its_table(open_page, make_doc):
     doc.user_data[MARKS_KEY] = [*rows, *([*place, "cell"] for place in places)]
     cells = open_page([doc]).locator("#text td")
     assert cells.evaluate_all("cells => cells.map((cell) => cell.colSpan)") == [1, 1, 2]
+
+
+def test_an_article_names_its_journal_and_links_to_itself(open_page, make_doc):
+    doc = make_doc()
+    doc._.meta = {
+        "journal": "J Test",
+        "year": 1999,
+        "doi": "10.1002/(SICI)1<2::A>;2-#",
+        "pmid": "7",
+    }
+    page = open_page([doc])
+    assert page.inner_text(".source").startswith("PMC1 · J Test · 1999 · doi:10.1002/")
+    assert page.locator(".source a").evaluate_all("links => links.map((link) => link.href)") == [
+        "https://doi.org/10.1002/(SICI)1%3C2%3A%3AA%3E%3B2-%23",
+        "https://pubmed.ncbi.nlm.nih.gov/7/",
+    ]
+
+
+def test_a_card_gives_the_match_and_only_the_mentions_own_facts(open_page, make_doc):
+    aspirin = ("MESH:D001241", 0.9, 0.9, "dictionary", [])
+    doc = make_doc(
+        "Both aspirin and fluoroaspirin-7", {"fluoroaspirin-7": aspirin, "aspirin": aspirin}
+    )
+    page = open_page([doc])
+    cards = []
+    for keys in ("j", "j", "krcaffeine\n"):
+        page.keyboard.type(keys)
+        cards.append(page.inner_text("#card"))
+    facts = [
+        [fact in card for fact in ("exact", "broader", "C9H8O4", "Antipyretics")] for card in cards
+    ]
+    assert facts == [[True, False, True, True], [False, True, False, False], [False] * 4]
+    assert "when you tag again" in cards[2]
+
+
+def test_a_compound_label_is_drawn_as_its_compound_and_is_not_corrected(open_page, make_doc, saved):
+    pytest.importorskip("rdkit")
+    doc = make_doc("Then 3a met DMSO")
+    label = Span(doc, 1, 2, COMPOUND_LABEL, kb_id="NIL")
+    doc.set_ents([label], default="unmodified")
+    label._.full_name, label._.smiles = "2-chloroethanol", "OCCCl"
+    label._.formula, label._.structure_source = "C2H5ClO", "opsin"
+    page = open_page([doc])
+    page.click("#text mark.label")
+    assert position(page) == "Compound labels · 1 of 1"
+    assert "It stands for 2-chloroethanol." in page.inner_text("#card")
+    assert sorted("".join(page.locator("#card svg text").all_text_contents())) == [*"CHOl"]
+    assert page.locator("#card svg .bonds").bounding_box()["width"] > 30
+    page.keyboard.type("xd")
+    assert [line["mentions"] for line in saved(page)] == [[[12, 16, "MESH:D004121", "CHEMICAL"]]]
+
+
+def test_a_printed_article_is_whole(open_page, make_doc):
+    pdfium = pytest.importorskip("pypdfium2")
+    page = open_page([make_doc("Cells grew.\n\n" * 90 + "Then DMSO came last.")])
+    text = " ".join(each.get_textpage().get_text_range() for each in pdfium.PdfDocument(page.pdf()))
+    assert text.count("Cells grew.") == 90 and "came last." in text and "Save" not in text

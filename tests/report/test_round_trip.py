@@ -56,13 +56,17 @@ def test_corrections_change_the_next_run_and_become_gold(browser, saved, tmp_pat
     assert {measure["f1"] for measure in scores.values()} == {100}
 
 
-def test_the_page_offers_the_names_of_the_vocabulary(browser, saved, tmp_path, monkeypatch):
+def test_done_on_a_filtered_page_keeps_the_other_chemicals(browser, saved, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "two.txt").write_text(ARTICLES["two"])
-    (tmp_path / "own.tsv").write_text("name\tid\nmeadow tonic\tLAB:7\n")
-    chemid("tag", "two.txt", "--vocabulary", "own.tsv", "-o", "review.html")
+    chemid("tag", "two.txt", "--under", "Salicylates", "-o", "review.html")
     page = browser.new_page()
     page.goto((tmp_path / "review.html").as_uri())
-    page.click("#text mark:text-is('aspirin')")
-    page.keyboard.type("rmeadow ton\n")
-    assert [line["id"] for line in saved(page)] == ["LAB:7"]
+    page.wait_for_selector("#show-all:text-is('2 filtered out')")
+    assert page.locator("#text mark").all_inner_texts() == ["aspirin"]
+    page.keyboard.press("d")
+    assert page.locator("#text mark").all_inner_texts() == ["Caffeine", "aspirin", "ethanol"]
+    saved(page)
+    chemid("gold", "two.txt", "--corrections", "corrections.jsonl", "-o", "gold.jsonl")
+    gold = mentions((tmp_path / "gold.jsonl").read_text())
+    assert [text for text, _ in gold["two"]] == ["Caffeine", "aspirin", "ethanol"]

@@ -10,6 +10,10 @@ def reject(page, name):
     page.keyboard.press("x")
 
 
+def rejected(page):
+    return page.locator("#text .rejected").all_inner_texts()
+
+
 def warns_on_reload(page):
     warnings = []
 
@@ -54,24 +58,22 @@ def test_another_article_at_the_same_path_starts_clean(page, open_page, make_doc
     assert other.inner_text("#open-tray") == "Corrections (0)"
 
 
-def test_a_second_round_saves_the_first_and_every_line_added_by_hand(
+def test_a_second_round_saves_the_first_and_the_lines_added_by_hand(
     page, open_page, make_doc, corrected, saved, tmp_path
 ):
     reject(page, "lead")
     saved(page)
     by_hand = [
-        '{"name": "water",  "block": true}',
-        '{"action": "reject", "scope": "everywhere", "text": "β", "note": "a Greek letter"}',
-        '{"action": "reject", "scope": "article", "article": "elsewhere", "text": "DMSO"}',
         '{"action": "reject", "scope": "mention", "article": "PMC1", "text": "benzene"}',
+        '{"action": "reject",  "scope": "everywhere", "text": "mix B", "note": "a buffer"}',
     ]
     path = tmp_path / "corrections.jsonl"
     first = [*path.read_text(encoding="utf-8").splitlines(), *by_hand]
     path.write_text("\n".join(first), encoding="utf-8")
 
     second = open_page(corrected([make_doc()], path))
-    assert second.locator("#text .rejected").all_inner_texts() == ["lead"]
-    assert second.inner_text("#open-tray") == "Corrections (5) 1 not applied"
+    assert rejected(second) == ["lead", "mix B"]
+    assert second.inner_text("#open-tray") == "Corrections (3) 1 not applied"
     reject(second, "DMSO")
     saved(second)
     *kept, new = path.read_text(encoding="utf-8").splitlines()
@@ -80,7 +82,41 @@ def test_a_second_round_saves_the_first_and_every_line_added_by_hand(
     second.keyboard.press("l")
     second.once("dialog", lambda dialog: dialog.accept())
     second.click("#discard")
-    assert second.locator("#tray li").count() == 5
+    assert second.locator("#tray li").count() == 3
+
+
+def test_a_page_with_part_of_the_corrections_saves_a_file_to_pass_after_them(
+    open_page, make_doc, corrected, saved, tmp_path
+):
+    line = '{"action": "reject", "scope": "article", "article": "%s", "text": "lead"}\n'
+    (path := tmp_path / "corrections.jsonl").write_text(line % "PMC1" + line % "PMC2")
+    page = open_page(corrected([make_doc()], path))
+    page.click("#text .rejected")
+    page.click("#remove")
+    reject(page, "DMSO")
+    saved(page)
+    [later] = tmp_path.glob("corrections-*.jsonl")
+    assert f"--corrections {later.name} after" in page.text_content("#tray-advice")
+    docs = corrected([make_doc(), make_doc(article_id="PMC2")], [path, later])
+    assert [{e.text for e in doc.ents} & {"lead", "DMSO"} for doc in docs] == [{"lead"}, {"DMSO"}]
+
+
+def test_work_since_the_last_save_comes_back_on_a_page_written_again(
+    page, open_page, make_doc, corrected, saved, tmp_path
+):
+    for name in ("CUR", "QX-41", "mix B"):
+        reject(page, name)
+    saved(page)
+    page.keyboard.press("u")
+    reject(page, "DMSO")
+    # A line that was deleted from the file stays away, and another article may have joined.
+    path = tmp_path / "corrections.jsonl"
+    path.write_text(path.read_text().partition("\n")[2])
+    again = open_page(corrected([make_doc(), make_doc("More lead.", article_id="B")], path))
+    again.click("#index .title")
+    again.wait_for_selector("#text mark")
+    assert rejected(again) == ["QX-41", "DMSO"]
+    assert again.inner_text("#save-state") == "Unsaved changes"
 
 
 def test_a_correction_follows_its_mention_through_an_edit(

@@ -1,6 +1,6 @@
 """What corrections do to an article's mentions.
 
-The review page does the same in report/scripts/applying.js. A test holds the two together.
+The review page does the same in report/review/applying.js. A test holds the two together.
 """
 
 import re
@@ -72,12 +72,16 @@ def conflicts_in(placed: Sequence[Placed]) -> Iterator[str]:
                 yield conflict(correction, done)
 
 
+def whole_words(name: str, text: str) -> Iterator[re.Match[str]]:
+    return re.finditer(rf"(?<![^\W_]){re.escape(name)}(?![^\W_])", text)
+
+
 def _apply_to_names(text: str, state: list[Reviewed], rules: dict[str, Correction]) -> None:
     for index, (mention, _, _) in enumerate(state):
         if rule := rules.get(text[mention.start : mention.end]):
             state[index] = Reviewed(replace(mention, ids=rule.ids), rule, rule.action == REJECT)
     for rule in (rule for rule in rules.values() if rule.action == ADD):
-        for found in re.finditer(rf"(?<![^\W_]){re.escape(rule.text)}(?![^\W_])", text):
+        for found in whole_words(rule.text, text):
             start, end = found.span()
             held = [
                 each.mention for each in state[_overlap(state, start, end)] if not each.rejected
@@ -98,7 +102,7 @@ def _apply_to_mention(state: list[Reviewed], correction: Correction, place: Plac
 
 
 def _freeze(state: list[Reviewed], done: Correction) -> None:
-    standing = {each.mention: each for each in state if not each.rejected}
+    standing = {replace(each.mention, match=None): each for each in state if not each.rejected}
     state[:] = [standing.get(mention, Reviewed(mention, done)) for mention in done.mentions]
 
 

@@ -3,6 +3,8 @@
 import json
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
+from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +12,8 @@ from chemid_spacy.article.identifiers import parse_ids
 from chemid_spacy.article.model import CHEMICAL, LABELS, Mention
 
 LINK, ADD, REJECT, DONE = "link", "add", "reject", "done"
+# A page that holds only part of a file cannot save the file without a line, so it takes it back.
+REMOVE = "remove"
 # A line with a `name` is a row of a vocabulary, as the first review page saved them.
 VOCABULARY = "vocabulary"
 MENTION, ARTICLE, EVERYWHERE = "mention", "article", "everywhere"
@@ -41,6 +45,11 @@ class Correction:
     label: str = CHEMICAL
     anchor: Anchor = Anchor()
     mentions: tuple[Mention, ...] = ()
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """What a `remove` line knows it by."""
+        return sha256(self.source.encode(errors="surrogatepass")).hexdigest()[:12]
 
     @property
     def target(self) -> Hashable:
@@ -79,6 +88,9 @@ def merged(corrections: Iterable[Correction]) -> tuple[list[Correction], list[st
     kept: dict[Hashable, Correction] = {}
     conflicts = []
     for correction in corrections:
+        if correction.action == REMOVE:
+            kept = {key: each for key, each in kept.items() if each.fingerprint != correction.text}
+            continue
         if earlier := kept.pop(correction.target, None):
             if earlier.outcome != correction.outcome:
                 conflicts.append(conflict(earlier, correction))
@@ -124,7 +136,9 @@ def _row(line: dict[str, Any]) -> dict[str, Any]:
 
 
 def _fields(line: dict[str, Any]) -> dict[str, Any]:
-    action = _one_of(line, "action", (LINK, ADD, REJECT, DONE))
+    action = _one_of(line, "action", (LINK, ADD, REJECT, DONE, REMOVE))
+    if action == REMOVE:
+        return {"action": action, "text": _required(line, "fingerprint", str)}
     scope = ARTICLE if action == DONE else _one_of(line, "scope", (MENTION, ARTICLE, EVERYWHERE))
     fields: dict[str, Any] = {"action": action, "scope": scope}
     if scope != EVERYWHERE:

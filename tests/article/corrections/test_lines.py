@@ -59,3 +59,9 @@ def test_merging_names_conflicts_and_not_repeats(tmp_path):
         "a.jsonl, line 2: 'β-CD' in article 7 conflicts with b.jsonl, line 2, which holds",
         "a.jsonl, line 3: 'CUR' conflicts with b.jsonl, line 3, which holds",
     ]
+
+
+def test_a_later_file_takes_a_line_back(tmp_path):
+    first = read(tmp_path / "a.jsonl", REJECT, LINK)
+    second = read(tmp_path / "b.jsonl", {"action": "remove", "fingerprint": first[0].fingerprint})
+    assert merged([*first, *second]) == (first[1:], [])
