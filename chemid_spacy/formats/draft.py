@@ -85,7 +85,7 @@ class Draft:
     def add_empty_cells(self, count: int) -> None:
         self.marks += [Mark(self._end, self._end, "cell")] * count
 
-    def article(self, default_id: str, article_id: str = "", **facts: Any) -> Article:
+    def article(self, default_id: str, article_id: str = "", /, **facts: Any) -> Article:
         """`facts` are those of `citation_meta`. The id is the PMID or DOI unless one is given."""
         title = next((text for text, section in self.parts if section == "TITLE"), None)
         meta = citation_meta(title=title, **facts)

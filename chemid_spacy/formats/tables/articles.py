@@ -121,21 +121,21 @@ def _articles(
     columns = text_columns(header, text_column)
     for number, cells in table.rows:
         where = table.where(number)
+        if isinstance(cells, list) and not filled(cells):
+            continue
+        # A row that is left out keeps its number, so that the others keep theirs.
+        default_id = next(default_ids)
         if isinstance(cells, InputError):
-            next(default_ids)
             yield InputError(f"{where}: {cells}")
-        elif filled(cells):
-            row = _row(header, cells)
-            if _sums_up(row, columns):
-                yield f"{where} sums up the table, and is left out"
-                continue
-            if _is_remark(row, columns):
-                yield f"{where} is a remark with no text, and is left out"
-                continue
+        elif _sums_up(row := _row(header, cells), columns):
+            yield f"{where} sums up the table, and is left out"
+        elif _is_remark(row, columns):
+            yield f"{where} is a remark with no text, and is left out"
+        else:
             lacking = (name for name, cell in row.items() if isinstance(cell, Unstored))
             causes = {n: f"{where}: {spoilt(row[n], n)}" for n in lacking if n not in columns}
             yield from earlier.new(causes)
-            yield attempt(where, _article, row, columns, next(default_ids), text_column, earlier)
+            yield attempt(where, _article, row, columns, default_id, text_column, earlier)
 
 
 def _told_apart(header: list[str]) -> list[str]:

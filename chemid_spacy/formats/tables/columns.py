@@ -109,7 +109,11 @@ def _is_body(row: Row, chosen: str) -> bool:
     if not text.strip():
         return bool(_values(row, "title", "abstract"))
     abstracts = (each for each in _values(row, "abstract") if isinstance(each, str))
-    return any(not (_is_within(each, text) or _is_within(text, each)) for each in abstracts)
+    # A word such as "no" is in any abstract.
+    may_be_excerpt = len(text.split(maxsplit=3)) > 3
+    return not all(
+        _is_within(each, text) or (may_be_excerpt and _is_within(text, each)) for each in abstracts
+    )
 
 
 def _joined(article_id: str, titles: list[str], abstracts: list[str], bodies: list[str]) -> Article:

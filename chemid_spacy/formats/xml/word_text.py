@@ -75,6 +75,9 @@ def _punctuation(element: etree._Element) -> tuple[str, str, str]:
 
     if tag == "d":
         return stated("begChr", "("), stated("sepChr", "|"), stated("endChr", ")")
+    # Such as a radical's dot.
+    if tag == "acc":
+        return "", "", stated("chr", "\u0302")
     if tag == "groupChr":
         return f" {stated('chr', '')} ", "", " "
     if tag == "nary":

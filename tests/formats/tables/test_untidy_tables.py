@@ -92,20 +92,27 @@ def test_a_row_may_hold_the_words_of_a_header_or_a_total(load):
 
 
 @pytest.mark.parametrize(
-    ("texts", "read", "warned"),
+    ("texts", "read"),
     [
-        (["see pdf"], ["Zinc\n\nIt helped.\n\nsee pdf"], []),
-        (["One.", "Two."], ["Zinc\n\nIt helped.\n\nOne.", "Two."], []),
-        (["ZINC: it helped"], ["ZINC: it helped"], []),
-        (["helped"], ["helped"], ["title", "abstract"]),
+        (["see pdf"], ["Zinc\n\nIt helped.\n\nsee pdf"]),
+        (["he"], ["Zinc\n\nIt helped.\n\nhe"]),
+        (["One.", "Two."], ["Zinc\n\nIt helped.\n\nOne.", "Two."]),
+        (["ZINC: it helped"], ["ZINC: it helped"]),
     ],
 )
-def test_a_text_column_beside_an_abstract(load, texts, read, warned):
+def test_a_text_column_beside_an_abstract(load, texts, read):
     content = delimited([[*HEADER, "text"], *([*FIRST, text] for text in texts)])
     articles, _ = load("a.csv", content)
     assert [article.text for article in articles] == read
-    assert [warning.split("'")[1] for each in articles for warning in each.warnings] == warned
+    assert not any(article.warnings for article in articles)
     assert [article.text for article in load("a.csv", content, text_column="text")[0]] == texts
+
+
+def test_an_excerpt_is_tagged_alone_and_the_rest_is_named(load):
+    rows = [[*HEADER, "text"], [1, "Tin", "We gave it to rats. It helped.", "We gave it to rats."]]
+    [article], _ = load("a.csv", delimited(rows))
+    assert article.text == "We gave it to rats."
+    assert [warning.split("'")[1] for warning in article.warnings] == ["title", "abstract"]
 
 
 def test_annotated_text_stays_as_it_is(load):

@@ -75,6 +75,7 @@ def test_fonts_and_hidden_text_also_come_through_styles(read, content, text):
         (["NO", math("groupChr", math("e", "Pt"), chr="→"), "CO"], "NO → Pt CO"),
         (["NO", math("limUpp", math("e", "→"), math("lim", "Pt")), "CO"], "NO → Pt CO"),
         ([math("m", math("mr", math("e", "Zn"), math("e", "O")), math("mr", "S"))], "Zn O S"),
+        ([math("acc", math("e", "O"), chr="\u0307"), "H"], "O\u0307H"),
         ([math("eqArr", math("e", "Zn"), math("e", "O"))], "Zn O"),
         (["<m:r><w:ins><m:t>K</m:t></w:ins><w:del><m:t>Na</m:t></w:del></m:r>", "Cl"], "KCl"),
     ],
