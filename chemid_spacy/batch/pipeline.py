@@ -24,6 +24,10 @@ class Pipeline:
     corrections: tuple[Path, ...] = ()
     also: tuple[str, ...] = ()
 
+    @property
+    def tables(self) -> tuple[Path, ...]:
+        return self.vocabularies + self.block_lists + self.corrections
+
     def load(self) -> "Language":
         """Raises InputError or OSError."""
         if self.threshold is not None and not 0 <= self.threshold <= 1:

@@ -40,9 +40,10 @@ class Recipe:
         pipeline = tagger.job.pipeline
         if os.path.exists(pipeline.model):
             pipeline = replace(pipeline, model=os.path.abspath(pipeline.model))
-        paths = pipeline.vocabularies + pipeline.block_lists + pipeline.corrections
         job, digest = replace(tagger.job, pipeline=pipeline), model_digest(tagger.nlp)
-        return cls(job, tagger.extras, digest, {path: path.read_bytes() for path in paths})
+        return cls(
+            job, tagger.extras, digest, {path: path.read_bytes() for path in pipeline.tables}
+        )
 
 
 class Attempts:

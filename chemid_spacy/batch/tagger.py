@@ -71,6 +71,13 @@ class Tagger:
     def stream(self, tasks: Iterable[Task]) -> Iterator[Result]:
         return chain.from_iterable(map(self, in_batches(tasks, _CHARACTERS_AT_ONCE)))
 
+    def extract(self, doc: Doc) -> Any:
+        """It must not hold the Doc, whose words are forgotten with their memory zone."""
+        extracted = extract(doc, self.job.output_format, self.job.by, 1, self.extras, self.facts)
+        if self.job.output_format in NEED_DOCS:
+            return DocBin(docs=[extracted], store_user_data=True).to_bytes()
+        return extracted
+
     def unpack(self, article: Tagged) -> Any:
         """The writer's extract, in the process that writes."""
         if self.job.output_format in NEED_DOCS:
@@ -80,13 +87,10 @@ class Tagger:
     def _extracted(self, doc: Doc) -> Tagged:
         self.facts.finish(doc)
         meta, links = doc._.meta, [mention.ids for mention in mentions_of(doc)]
-        extracted = extract(doc, self.job.output_format, self.job.by, 1, self.extras, self.facts)
-        if self.job.output_format in NEED_DOCS:
-            extracted = DocBin(docs=[extracted], store_user_data=True).to_bytes()
         return Tagged(
             doc._.article_id,
             links,
-            extracted,
+            self.extract(doc),
             has_text=any(not token.is_space for token in doc),
             columns=tuple(key for key in meta if self.extras.keep and meta[key] is not None),
             may_be_revised="pubmed_version" in meta,

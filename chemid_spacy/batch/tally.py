@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from chemid_spacy.batch.job import Tagged
 from chemid_spacy.formats.destinations import OutputFormat
 from chemid_spacy.formats.folders import logger
-from chemid_spacy.formats.records import InputError
 
 # Every id in PubMed would take gigabytes.
 _IDS_REMEMBERED = 100_000
@@ -43,8 +42,19 @@ class Tally:
         self.linked += sum(map(bool, article.links))
         self.concepts.update(*article.links)
 
-    def require_text(self, format: OutputFormat) -> None:
-        """Results that a summary reads may be PubMed's deletions alone."""
+    def suffices_for(self, format: OutputFormat) -> bool:
+        """Whether anything was read. Results for a summary may be PubMed's deletions alone."""
         is_read_later = format in (OutputFormat.JSONL, OutputFormat.PARQUET)
-        if not (self.has_text or (self.deletions and is_read_later)):
-            raise InputError("no article could be read, so nothing was written")
+        return self.has_text or (bool(self.deletions) and is_read_later)
+
+    def __str__(self) -> str:
+        read = counted(self.articles, "article")
+        read += f" and {counted(self.deletions, 'deletion')}" if self.deletions else ""
+        return (
+            f"{read}: {counted(self.mentions, 'mention')}, "
+            f"{self.linked:,} linked to {counted(len(self.concepts), 'chemical')}."
+        )
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -1,6 +1,7 @@
 """Load a pipeline with the user's vocabularies, block lists and threshold."""
 
 from collections.abc import Sequence
+from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -13,6 +14,12 @@ if TYPE_CHECKING:
 
 DEFAULT_MODEL = "en_chemid"
 
+
+class Scope(StrEnum):
+    BIOLOGICS = "biologics"
+    DRUG_CLASSES = "drug-classes"
+
+
 Model = Annotated[str, typer.Option(metavar="NAME_OR_PATH", help="The spaCy pipeline to run.")]
 Vocabularies = Annotated[
     list[Path] | None, typer.Option(metavar="FILE", help="Your own names and ids. Repeatable.")
@@ -23,6 +30,27 @@ BlockLists = Annotated[
 Threshold = Annotated[
     float | None, typer.Option(help="From 0 to 1: leave links that score below it unlinked.")
 ]
+Corrections = Annotated[
+    list[Path] | None,
+    typer.Option(metavar="FILE", help="Corrections saved from the review page. Repeatable."),
+]
+Also = Annotated[
+    list[Scope] | None, typer.Option(help="Find these too, with their own type. Repeatable.")
+]
+
+
+def chosen_pipeline(
+    model: str,
+    vocabulary: Sequence[Path] | None,
+    block_list: Sequence[Path] | None,
+    threshold: float | None,
+    corrections: Sequence[Path] | None = None,
+    also: Sequence[Scope] | None = None,
+    gpu: bool = False,
+) -> Pipeline:
+    tables = tuple(vocabulary or ()), tuple(block_list or ())
+    scopes = tuple(dict.fromkeys(map(str, also or ())))
+    return Pipeline(model, *tables, threshold, gpu, tuple(corrections or ()), scopes)
 
 
 def load_pipeline(
@@ -32,4 +60,4 @@ def load_pipeline(
     threshold: float | None,
 ) -> "Language":
     """Raises InputError or OSError, which `messages.user_errors` shows."""
-    return Pipeline(model, tuple(vocabulary or ()), tuple(block_list or ()), threshold).load()
+    return chosen_pipeline(model, vocabulary, block_list, threshold).load()

@@ -11,6 +11,7 @@ from chemid_spacy.cli.finetune import finetune
 from chemid_spacy.cli.gold import gold
 from chemid_spacy.cli.link import link
 from chemid_spacy.cli.messages import PIPE_CLOSED
+from chemid_spacy.cli.serve import serve
 from chemid_spacy.cli.summarize import summarize
 from chemid_spacy.cli.tag import tag
 
@@ -25,6 +26,7 @@ app.command()(tag)
 app.command()(summarize)
 app.command()(evaluate)
 app.command()(link)
+app.command()(serve)
 app.command()(customize)
 app.command()(gold)
 app.command()(finetune)

@@ -9,6 +9,7 @@ from pathlib import Path
 import typer
 from tqdm import tqdm
 
+from chemid_spacy.batch.tally import counted as counted
 from chemid_spacy.formats.folders import logger
 from chemid_spacy.formats.records import InputError
 from chemid_spacy.formats.streams import STANDARD_STREAM
@@ -40,10 +41,6 @@ def say(message: str) -> None:
     """Print above the progress bar. Control characters from a file stay off the terminal."""
     printable = (c if c.isprintable() else repr(c)[1:-1] for c in message)
     tqdm.write("".join(printable), file=sys.stderr)
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 @contextmanager

@@ -89,6 +89,13 @@ def check_outside(output: Path, inputs: Iterable[Path], is_folder: bool) -> None
             )
 
 
+def refuse_pipes(paths: Iterable[Path], option: str) -> None:
+    for path in paths:
+        if path == STANDARD_STREAM or (os.path.exists(path) and not os.path.isfile(path)):
+            name = "standard input" if path == STANDARD_STREAM else path
+            raise InputError(f"{option} needs files that it can read again, and {name} is not one")
+
+
 def _file_status(path: Path, stream: TextIO) -> os.stat_result | None:
     try:
         status = os.fstat(stream.fileno()) if path == STANDARD_STREAM else path.stat()

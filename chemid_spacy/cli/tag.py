@@ -1,19 +1,24 @@
 """`chemid tag`."""
 
-import os
 import sys
-from collections.abc import Iterable
-from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from chemid_spacy.batch.job import Job
-from chemid_spacy.batch.pipeline import Pipeline
 from chemid_spacy.batch.ray_session import check_ray
 from chemid_spacy.batch.released_inputs import extras_as_begun, sources_as_begun
-from chemid_spacy.cli.loading import DEFAULT_MODEL, BlockLists, Model, Threshold, Vocabularies
+from chemid_spacy.cli.loading import (
+    DEFAULT_MODEL,
+    Also,
+    BlockLists,
+    Corrections,
+    Model,
+    Threshold,
+    Vocabularies,
+    chosen_pipeline,
+)
 from chemid_spacy.cli.messages import SOME_SKIPPED, Skipped, user_errors
 from chemid_spacy.cli.options import (
     Encoding,
@@ -25,6 +30,7 @@ from chemid_spacy.cli.options import (
     check_outside,
     fact_keys,
     listed,
+    refuse_pipes,
 )
 from chemid_spacy.formats.destinations import OutputFormat, Rows, output_format
 from chemid_spacy.formats.inputs import find_sources
@@ -34,11 +40,6 @@ from chemid_spacy.formats.streams import STANDARD_STREAM, extension
 from chemid_spacy.summary.facts import chosen_extras
 
 _CORPORA = "Whole corpora"
-
-
-class Scope(StrEnum):
-    BIOLOGICS = "biologics"
-    DRUG_CLASSES = "drug-classes"
 
 
 def tag(
@@ -109,13 +110,8 @@ def tag(
     ] = None,
     gpu: Annotated[bool, typer.Option("--gpu", help="Tag on the first CUDA GPU.")] = False,
     encoding: Encoding = None,
-    corrections: Annotated[
-        list[Path] | None,
-        typer.Option(metavar="FILE", help="Corrections saved from the review page. Repeatable."),
-    ] = None,
-    also: Annotated[
-        list[Scope] | None, typer.Option(help="Find these too, with their own type. Repeatable.")
-    ] = None,
+    corrections: Corrections = None,
+    also: Also = None,
     keep: Annotated[
         list[str] | None,
         typer.Option(
@@ -139,25 +135,12 @@ def tag(
         filters = under or (), substructure or ()
         extras = chosen_extras(to, by, listed(keep), fact_keys(with_), *filters, bool(also))
         sources = find_sources(inputs, skipped)
-        pipeline = Pipeline(
-            model,
-            tuple(vocabulary or ()),
-            tuple(block_list or ()),
-            threshold,
-            gpu,
-            tuple(corrections or ()),
-            tuple(dict.fromkeys(map(str, also or ()))),
-        )
-        paths = [
-            *(source.path for source in sources),
-            *pipeline.vocabularies,
-            *pipeline.block_lists,
-            *pipeline.corrections,
-        ]
+        pipeline = chosen_pipeline(model, vocabulary, block_list, threshold, corrections, also, gpu)
+        paths = [*(source.path for source in sources), *pipeline.tables]
         check_output(output, to, paths)
         check_outside(output, inputs, bool(shard_size))
         if shard_size or ray:
-            _refuse_pipes(paths, "--shard-size" if shard_size else "--ray")
+            refuse_pipes(paths, "--shard-size" if shard_size else "--ray")
         if ray:
             check_ray(ray_address)
         job = Job(pipeline, input_format, text_column, references, to, by, encoding)
@@ -200,10 +183,3 @@ def _shard_format(folder: Path, to: OutputFormat | None, by: Rows) -> OutputForm
     if to not in (OutputFormat.JSONL, OutputFormat.PARQUET):
         raise InputError(f"shards are jsonl or parquet, not {to}")
     return output_format(folder, to, by)
-
-
-def _refuse_pipes(paths: Iterable[Path], option: str) -> None:
-    for path in paths:
-        if path == STANDARD_STREAM or (os.path.exists(path) and not os.path.isfile(path)):
-            name = "standard input" if path == STANDARD_STREAM else path
-            raise InputError(f"{option} needs files that it can read again, and {name} is not one")

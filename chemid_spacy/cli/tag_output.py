@@ -39,7 +39,7 @@ class TagOutput:
         write_extracts(
             extracts, path, job.output_format, job.by, tagger.extras, tagger.facts, tagger.nlp
         )
-        say(self._summary() + ("" if path == STANDARD_STREAM else f" Wrote {path}."))
+        say(str(self.tally) + ("" if path == STANDARD_STREAM else f" Wrote {path}."))
         if self.skipped.count:
             say(f"Skipped {self.skipped.count:,} of the files or records; see above.")
 
@@ -57,7 +57,7 @@ class TagOutput:
                     self._mend(shards)
                     if not progress.complete:
                         shards.fill(self._drafts(shards), unlisted)
-                    say(self._summary())
+                    say(str(self.tally))
                 shards.even_out()
             except OSError as error:
                 cause = f"{error.filename or folder}: {error.strerror or error}"
@@ -131,8 +131,8 @@ class TagOutput:
                 self._columns |= dict.fromkeys(result.article.columns, True)
 
     def _close(self, after: Position) -> None:
-        if after == START:
-            self.tally.require_text(self.tagger.job.output_format)
+        if after == START and not self.tally.suffices_for(self.tagger.job.output_format):
+            raise InputError("no article could be read, so nothing was written")
         if self._awaited and after == START:
             name, where = next(iter(self._awaited.items()))
             absent = f"{counted(len(self._awaited), 'article')} not in the input, such as {name}"
@@ -144,12 +144,3 @@ class TagOutput:
             if not value_of(self._columns, name):
                 present = ", ".join(self._columns) or "nothing but their text"
                 logger.warning("--keep %s: no article has that; they have %.500s", name, present)
-
-    def _summary(self) -> str:
-        tally = self.tally
-        read = counted(tally.articles, "article")
-        read += f" and {counted(tally.deletions, 'deletion')}" if tally.deletions else ""
-        return (
-            f"{read}: {counted(tally.mentions, 'mention')}, "
-            f"{tally.linked:,} linked to {counted(len(tally.concepts), 'chemical')}."
-        )

@@ -1,0 +1,1 @@
+"""`chemid serve`: routes, worker processes and the upload page."""
