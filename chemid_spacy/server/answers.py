@@ -28,11 +28,11 @@ from chemid_spacy.formats.records import InputError, attempt
 from chemid_spacy.formats.results import NO_EXTRAS, Extras, article_record
 from chemid_spacy.report import write_html
 from chemid_spacy.report.lookup import look_up
+from chemid_spacy.report.summary_page import write_page
 from chemid_spacy.server.bern2 import bern2_reply
 from chemid_spacy.server.orders import Link, LookUp, Options, Order, Plain, Progress, Report, Tag
 from chemid_spacy.summary.corpus import page_corpus
 from chemid_spacy.summary.facts import Facts, chosen_extras, find_linker
-from chemid_spacy.summary.page import write_page
 from chemid_spacy.summary.records import as_record
 
 # A browser holds the whole review page.
