@@ -4,6 +4,7 @@ import io
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 from itertools import chain, count, islice, zip_longest
 from typing import IO, Any, TextIO
@@ -183,12 +184,14 @@ def _article(
     text_column: str | None,
     earlier: Earlier,
 ) -> Article:
+    causes = {name: cause for name in columns if (cause := spoilt(row[name], name))}
     for name, cell in row.items():
-        if name in columns and (cause := spoilt(cell, name)):
-            raise InputError(cause)
-        if isinstance(cell, Unstored):
+        if name in causes or isinstance(cell, Unstored):
             row[name] = None
         elif name in columns and cell is not None:
             # A text that Excel took for a number or a date is still the text.
             row[name] = str(storable(cell))
-    return row_article(row, default_id, text_column, earlier)
+    if causes and not filled([row[name] for name in columns]):
+        raise InputError(next(iter(causes.values())))
+    article = row_article(row, default_id, text_column, earlier)
+    return replace(article, warnings=(*causes.values(), *article.warnings))

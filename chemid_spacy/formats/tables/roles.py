@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
+from chemid_spacy.formats.indexing import LISTED_KEYS
 from chemid_spacy.formats.records import InputError
 
 ID_COLUMNS = ("id", "pmid", "pmcid", "doi")
@@ -108,8 +109,9 @@ def is_surely_header(names: list[str], text_column: str | None) -> bool:
     meanings = {folded(name) for name in names}
     known = {_PLACES[key][0] for key in map(bare, meanings) if key in _PLACES}
     known |= meanings & {"id", folded(text_column or "text")}
-    enough = 3 if any(re.search(r"\d", name) for name in names) else 2
-    return len(known) >= enough and bool(text_columns(names, text_column))
+    # Two are enough only where the row can hardly be a heading with its section or its number.
+    is_plain = known.isdisjoint((*LISTED_KEYS, "body")) and not re.search(r"\d", "".join(names))
+    return len(known) >= (2 if is_plain else 3) and bool(text_columns(names, text_column))
 
 
 def _place(meaning: str) -> tuple[str, int] | None:

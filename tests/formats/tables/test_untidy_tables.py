@@ -89,6 +89,12 @@ def test_the_query_above_a_joined_export_is_no_article(load):
 def test_a_row_may_hold_the_words_of_a_header_or_a_total(load):
     articles, _ = load("a.csv", "id,kind,text\nPMC1,title,Abstract\n2,,Total\n")
     assert [article.text for article in articles] == ["Abstract", "Total"]
+    assert [a.text for a in load("a.csv", "part,text\nabstract,Keywords\n")[0]] == ["Keywords"]
+
+
+def test_a_spoilt_title_does_not_cost_the_abstract(load):
+    [article], _ = load("a.csv", "title,abstract\n#NAME?,Zinc\n")
+    assert article.text == "Zinc" and "error #NAME? under 'title'" in article.warnings[0]
 
 
 @pytest.mark.parametrize(
