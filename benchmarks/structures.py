@@ -34,8 +34,8 @@ from spacy.tokens import Span
 from chemid_spacy.article.model import CHEMICAL
 from chemid_spacy.chemistry.compositions import element_counts
 from chemid_spacy.pipes.entities import Found, add_entities
-from chemid_spacy.structures.names import OPSIN
 from chemid_spacy.structures.structure import OPSIN as READ
+from chemid_spacy.structures.systematic import OPSIN
 
 RESULTS = Path(__file__).with_name("results") / "structures.json"
 FRAMES = (

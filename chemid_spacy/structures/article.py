@@ -103,6 +103,8 @@ def _with_structure(text: str, mention: Identified, names: Names) -> Identified:
     if mention.full_name and not (is_systematic(name) and names.read(name).inchikey):
         name = mention.full_name
     found = names.structure(name, mention.ids, mention.match)
+    if found.source == kinds.SUBSTITUENT and text.startswith(" radical", mention.end):
+        found = names.structure(f"{name} radical", mention.ids, mention.match)
     if found.inchikey and _AS_A_PART.match(text, mention.end):
         found = Structure(kinds.SUBSTITUENT)
     return replace(mention, structure=found)

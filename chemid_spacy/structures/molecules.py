@@ -68,6 +68,14 @@ def configured(smiles: str, descriptor: str) -> str | None:
     return None
 
 
+def deuterated(smiles: str) -> str:
+    molecule = Chem.AddHs(parsed(smiles) or Chem.Mol())
+    for atom in map(molecule.GetAtomWithIdx, range(molecule.GetNumAtoms())):
+        if atom.GetAtomicNum() == 1:
+            atom.SetIsotope(2)
+    return Chem.MolToSmiles(molecule)
+
+
 @lru_cache(1 << 6)
 def pattern(smarts: str) -> Chem.Mol:
     with rdBase.BlockLogs():

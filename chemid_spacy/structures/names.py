@@ -12,36 +12,22 @@ from chemid_spacy.chemistry.variants import split_isotope
 from chemid_spacy.lexicon.keys import is_plural
 from chemid_spacy.linking.composition import certain_formula
 from chemid_spacy.structures import structure as kinds
-from chemid_spacy.structures.molecules import charge_of, checked, configured, racemic
-from chemid_spacy.structures.opsin import MAX_NAME_LENGTH, Opsin
+from chemid_spacy.structures.molecules import charge_of, checked, configured, deuterated
+from chemid_spacy.structures.opsin import MAX_NAME_LENGTH
 from chemid_spacy.structures.salts import is_addition, may_be_salt, split_partner, with_partner
 from chemid_spacy.structures.structure import Structure
+from chemid_spacy.structures.systematic import POLYMER, read_systematic
 from chemid_spacy.structures.typesetting import mended, spellings
 
-OPSIN = Opsin("--allowRadicals", "--wildcardRadicals")
 _NAMES_REMEMBERED = 20_000
 _MAX_PARTNERS = 3
 _REGISTRIES = ("cas", "chebi", "pubchem", "drugbank", "unii", "chembl")
 _LOCANT = re.compile(r"(?<![A-Za-z\d])(?:\d\d?[a-z]?|[NO])'*[-,][\w(\[{]|yl\)|\d[HRSEZ]\b")
-_POLYMER = re.compile(r"\bpoly|polymer", re.IGNORECASE)
 # Polymers, and Glucans.
 _POLYMERS = ("MESH:D011108", "MESH:D005936")
 _ISOTOPE = re.compile(r"\[[23]H\d*\]")
-_PROPORTIONS = re.compile(r"\(\d+(?:[:/]\d+)+\)|hydro(?:chl|brom|iod|flu)|(?:mono|di|hemi)\w+ate\b")
-_WORD = re.compile(r"[^\W\d_]{3}")
-# OPSIN writes one enantiomer for a name that gives only the relative configuration.
-_RELATIVE = re.compile(r"\+/?-|±|\b(?i:rel|rac|d,?l)-|[RS]\*|\b\d*[a-z]?(?:RS|SR)\b")
-_ON_RINGS = re.compile(r"\b(?:cis|trans|endo|exo|syn|anti)-", re.IGNORECASE)
-_ABSOLUTE = re.compile(r"[(,]\d*[a-z]?'*[RS][,)]|\b[DLdl]-|alpha|beta|[αβ]")
 _ONE_CENTRE = re.compile(r"(?:\(\d*([RS])\)|([RS]))-(?:\([+-]\)-)?(.+)")
-# OPSIN silently picks the commonest valence of a metal, and the first place on a chain.
-_UNSTATED = re.compile(
-    r"(?:iron|copper|tin|mercury|chromium|manganese|titanium|vanadium|cerium|gold|platinum|thallium"
-    r"|uranium|molybdenum|tungsten|antimony|arsenic|ruthenium|iridium|nitrogen|sulfur|phosphorus)"
-    r" (?!mon|di|tri|tetr|pent|hex)[a-z]+"
-    r"|(?:prop|but|pent|hex|hept|oct|non|dec)an(?:e?di)?ol|(?:pent|hex|hept|oct|non|dec)anone",
-    re.IGNORECASE,
-)
+_GROUP = re.compile(r"\[[CNOS]H\d?\]")
 
 
 def is_systematic(name: str) -> bool:
@@ -67,6 +53,8 @@ class Names:
     def _structure(self, name: str, ids: tuple[str, ...], match: str | None) -> Structure:
         known = self.linker.own_facts(name, ids, match)
         found = self._find(mended(name), ids, match, known)
+        if found.source in (kinds.CLASS, kinds.SUBSTITUENT):
+            return found
         if not found.inchikey:
             return found._replace(formula=found.formula or known["formula"])
         is_listed = found.source == kinds.LEXICON or any(known[key] for key in _REGISTRIES)
@@ -79,10 +67,12 @@ class Names:
         formula = certain_formula(name)
         if formula and _has_isomers(formula):
             return Structure(kinds.ISOMERS)
+        if is_plural(name) and not formula and not self._is_own_name(name, ids):
+            return Structure(kinds.CLASS)
         if len(known["inchikey"]) == 1 and (listed := self._listed(name, known)):
             return listed
         if formula and not formula.water and (found := _of_formula(formula)):
-            return found
+            return Structure(kinds.SUBSTITUENT) if _is_group(name, found.smiles) else found
         # A listed name may look like a systematic one and mean something else.
         is_trivial = match == EXACT and not is_systematic(name) and not self._is_class(ids)
         found = self.read(name)
@@ -90,15 +80,15 @@ class Names:
             return Structure(kinds.AMBIGUOUS)
         if found.source != kinds.UNKNOWN and not (is_trivial and found.source == kinds.OPSIN):
             return found
-        if isomer := self._isomer(name):
+        if isomer := self._isomer(name) or self._deuterated(ids, known["formula"]):
             return isomer
         if formula or known["formula"]:
             return Structure(kinds.ISOMERS if match != EXACT else kinds.UNKNOWN)
-        if self._is_polymer(ids) and (match == EXACT or _POLYMER.search(name)):
+        if self._is_polymer(ids) and (match == EXACT or POLYMER.search(name)):
             return Structure(kinds.POLYMER)
         if len(ids) > 1:
             return Structure(kinds.SEVERAL)
-        is_class = is_plural(name) or (match == EXACT and self._is_class(ids))
+        is_class = match == EXACT and self._is_class(ids)
         return Structure(kinds.CLASS if is_class else kinds.UNKNOWN)
 
     def _listed(self, name: str, known: dict[str, Any]) -> Structure | None:
@@ -109,9 +99,8 @@ class Names:
         partner = split_partner(name)
         if partner and "." not in (smiles or ".") and self._of_part(partner.rest).inchikey == key:
             return None
-        if name.endswith("yl") and "[" in (smiles or ""):
-            if (read := self.read(name)).source == kinds.SUBSTITUENT:
-                return read
+        if _is_group(name, smiles):
+            return Structure(kinds.SUBSTITUENT)
         return Structure(kinds.LEXICON, smiles, key, known["formula"])
 
     def _read(self, name: str) -> Structure:
@@ -122,8 +111,8 @@ class Names:
 
     def _read_as_spelled(self, name: str) -> Structure:
         if not (partner := split_partner(name)) or _partners(name) > _MAX_PARTNERS:
-            return _by_opsin(name)
-        whole = Structure(kinds.UNKNOWN) if is_addition(partner) else _by_opsin(name)
+            return read_systematic(name)
+        whole = Structure(kinds.UNKNOWN) if is_addition(partner) else read_systematic(name)
         if whole.smiles and not may_be_salt(whole.smiles, partner):
             return whole
         if not (rest := self._of_part(partner.rest)).smiles:
@@ -144,11 +133,27 @@ class Names:
                 return checked(smiles, kinds.PARTS)
         return None
 
+    def _deuterated(self, ids: tuple[str, ...], formula: str | None) -> Structure | None:
+        """`CDCl3` or `DMSO-d6`, in which every hydrogen is heavy."""
+        for concept in filter(
+            None, map(self.linker.concept, ids if "D" in (formula or "") else ())
+        ):
+            for smiles in concept.xrefs.get("smiles", ()):
+                if (found := checked(deuterated(smiles), kinds.FORMULA)).formula == formula:
+                    return found
+        return None
+
     def _is_parent(self, name: str) -> bool:
         """Whether MeSH has a class that goes by its plural, as with `chalcone` or `pyrazole`."""
         rows = self.linker.linker.dictionary.lexicon.names.matching(f"{name}s")
         plural = f"{name}s".casefold()
         return any(self.linker.concept(row.kb_id).name.casefold() == plural for row in rows)
+
+    def _is_own_name(self, name: str, ids: tuple[str, ...]) -> bool:
+        """`chlorpyrifos` is one compound's name, and `camptothecins` is not."""
+        concepts = filter(None, map(self.linker.concept, ids))
+        names = {each.casefold() for c in concepts for each in (c.name, *c.synonyms)}
+        return name.casefold() in names and name[:-1].casefold() not in names
 
     def _is_polymer(self, ids: tuple[str, ...]) -> bool:
         classes = filter(self.linker.concept, _POLYMERS)
@@ -166,34 +171,10 @@ def _partners(name: str) -> int:
     return count
 
 
-def _by_opsin(name: str) -> Structure:
-    if _UNSTATED.fullmatch(name):
-        return Structure(kinds.AMBIGUOUS)
-    if not (_WORD.search(name) and (reading := OPSIN.read(name)).smiles):
-        return Structure(kinds.UNKNOWN)
-    smiles = reading.smiles
-    if "*" in smiles:
-        return Structure(kinds.POLYMER if _POLYMER.search(name) else kinds.SUBSTITUENT)
-    # OPSIN reads the phosphoryl of biochemists' names as if it lacked its hydroxy groups.
-    found = checked(smiles, kinds.OPSIN)
-    if "phosphoryl" in name.lower() and "[PH" in (found.smiles or ""):
-        return Structure(kinds.UNKNOWN)
-    if _is_mixture(smiles) and not _PROPORTIONS.search(name):
-        return Structure(kinds.AMBIGUOUS if name.endswith("ate") else kinds.SEVERAL)
-    if reading.is_ambiguous:
-        return Structure(kinds.AMBIGUOUS, formula=found.formula)
-    if "@" in smiles and (
-        _RELATIVE.search(name) or (_ON_RINGS.search(name) and not _ABSOLUTE.search(name))
-    ):
-        flat = racemic(smiles)
-        return checked(flat, kinds.OPSIN)._replace(is_loose=flat != smiles)
-    if reading.ignores_stereochemistry and not (_RELATIVE.search(name) or "@" in smiles):
-        return Structure(kinds.AMBIGUOUS, formula=found.formula)
-    return found
-
-
-def _is_mixture(smiles: str) -> bool:
-    return "." in smiles and not any(map(charge_of, smiles.split(".")))
+def _is_group(name: str, smiles: str | None) -> bool:
+    """`methyl` and `OH` are radicals only if the text says so."""
+    is_bare = name.lower().endswith("yl") or (name.isalnum() and name.isupper())
+    return is_bare and bool(_GROUP.fullmatch(smiles or ""))
 
 
 def _lacks_its_isotope(name: str, concepts: int, smiles: str) -> bool:
@@ -215,9 +196,10 @@ def _of_formula(formula: Formula) -> Structure | None:
         return None
     if formula.counts.total() == 1 and formula.charge:
         return checked(f"[{formula.hill}{formula.charge:+}]", kinds.FORMULA)
+    composition = formula.hill, formula.charge
     for name in _names_of(formula):
-        found = checked(OPSIN.read(name).smiles, kinds.FORMULA)
-        if found.formula == formula.hill and charge_of(found.smiles) == formula.charge:
+        found = read_systematic(name)._replace(source=kinds.FORMULA)
+        if found.smiles and (found.formula, charge_of(found.smiles)) == composition:
             return found
     return None
 

@@ -35,7 +35,8 @@ def spellings(name: str) -> list[str]:
     """A mended name, then what it may be if it is no name as it stands."""
     joined = _BROKEN_WORD.sub("", name)
     closed = _AFTER_BRACKET.sub("", _closed_up(joined))
-    return [*dict.fromkeys([name, joined, closed, _RING_AS_GROUP.sub(r"\1yl", name)])]
+    slips = _RING_AS_GROUP.sub(r"\1yl", name).replace("(R,S)-", "(RS)-")
+    return [*dict.fromkeys([name, joined, closed, slips])]
 
 
 def _closed_up(name: str) -> str:
