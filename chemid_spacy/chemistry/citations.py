@@ -6,10 +6,12 @@ from chemid_spacy.chemistry.formulas import read_formula
 
 _NUMBERS = r"[1-9]\d{0,2}(?:[,–−-][1-9]\d{0,2})*"
 # `1-7` after a peptide counts its residues.
-_CITATION = re.compile(rf"(?<=[a-z]{{4}})(?!1[–−-])[.,]?{_NUMBERS}(?![^\W_]|[-‐/]\w)")
+_CITATION = re.compile(rf"(?<=[a-z]{{4}})(?!1[–−-]){_NUMBERS}(?![^\W_]|[-‐/]\w)")
 _AFTER_WORD = re.compile(rf"{_CITATION.pattern}$")
 _AFTER_ACRONYM = re.compile(r"(?<=[A-Z]{3})[1-9]\d(?:[,–−-][1-9]\d)+$")
-_RAISED = re.compile(r"(?<=[A-Za-z\d]{3})[.,]?[⁰¹²³⁴-⁹]+(?:[,˒–⁻-][⁰¹²³⁴-⁹]+)*$")
+_SET_APART = re.compile(
+    rf"(?<=[A-Za-z\d]{{3}})[.,]?[⁰¹²³⁴-⁹]+(?:[,˒–⁻-][⁰¹²³⁴-⁹]+)*$|(?<=[a-z]{{4}})[.,]{_NUMBERS}$"
+)
 _AFTER_FORMULA = re.compile(rf"(?:(?<=[A-Za-z])(?=\d\d)|[.,]){_NUMBERS}$")
 _NEW_SENTENCE = re.compile(r"\s+[A-Z][a-z\s]|\s*\n|\s*$")
 
@@ -28,8 +30,8 @@ def before_number(name: str) -> str | None:
 def before_citation(text: str, start: int, end: int) -> int:
     """Where a name ends that is followed by what can only be a citation, as in `NaHCO3.12 It`."""
     name = text[start:end]
-    if raised := _RAISED.search(name):
-        return start + raised.start()
+    if apart := _SET_APART.search(name):
+        return start + apart.start()
     number = _AFTER_FORMULA.search(name)
     if not number or read_formula(name):
         return end

@@ -15,7 +15,7 @@ _STEM = "(?:meth|eth|prop|but|pent|hex|hept|oct|non|dec|cos|cont)"
 _MULTIPLE = "(?:mono|di|tri|tetra?|penta?|hexa?|hepta?|octa?|bis|tris|tetrakis|bi)"
 # These need more to follow.
 _PREFIX = re.compile(
-    r".*(?:[a-z]yl|ylidene|ylidyne|oxy|fluoro|chloro|bromo|iodo|nitro|nitroso|ami[nd]o|imi[nd]o|oxo"
+    r".*(?:yl|ylidene|ylidyne|oxy|fluoro|chloro|bromo|iodo|nitro|nitroso|ami[nd]o|imi[nd]o|oxo"
     r"|hydro|cyano|azido|azo|thio|sulfo|phospho|phosphono|mercapto|keto|cyclo|spiro|benzo|naphtho"
     r"|thieno|furo|olo|ino|ido|pyrano|ano|aza|oxa|thia)"
     rf"|{_MULTIPLE}"

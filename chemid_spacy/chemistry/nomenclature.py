@@ -34,9 +34,10 @@ _WORD = re.compile(
 )
 _HAS_LOCANT = re.compile(rf"[\dNO]{_PRIMES}[a-hH]?{_DASH}|\d[\])]")
 _SUBSTITUTED = re.compile(rf"\d{_PRIMES}{_DASH} ?[(\[]*[a-z]{{2}}")
+_IN_WORDS = re.compile("[a-z]{3}")
 _STEPS = dict.fromkeys("([{", 1) | dict.fromkeys(")]}", -1)
 _LONGEST_GLUE, _LONGEST_WORD, _LONGEST_NAME, _SHORTEST_COMPOUNDED = 64, 64, 600, 16
-_ENOUGH_WORDS = 4
+_ENOUGH_WORDS = 3
 
 # The words that follow a name after a space, and what they may follow.
 _ALKYLS = r"(?:\S*yl\s){1,2}"
@@ -46,7 +47,7 @@ _AFTER_SPACE = [
         (r"[a-z]{3}ic$", "acid|anhydride"),
         (r"ic\sacid$", rf"{_ALKYLS}ester|(?:[a-z]+yl)?(?:amide|anilide|hydrazide)|anhydride"),
         (r"(?:al|one|hyde)$", rf"oxime|[a-z]*(?:hydrazone|carbazone)|{_ALKYLS}(?:acetal|ketal)"),
-        (r"[a-z]yl$", r"(?:\S+yl\s)?(?:ether|ketone|sulfoxide|sulfone|(?:di)?sulfide|peroxide)"),
+        (r"yl$", r"(?:\S+yl\s)?(?:ether|ketone|sulfoxide|sulfone|(?:di)?sulfide|peroxide)"),
     )
 ]
 _ALKYL_BEFORE = re.compile(
@@ -64,6 +65,8 @@ _DEPENDENT = re.compile(
 
 def whole_name(text: str, start: int, end: int) -> tuple[int, int]:
     """The widest name with balanced brackets that holds this range."""
+    if not _IN_WORDS.search(text, start, end):
+        return start, end
     best = _closed(text, start, end) or (start, end)
     while end - start < _LONGEST_NAME:
         wider = _earlier_start(text, start, end), _later_end(text, start, end)
@@ -150,7 +153,7 @@ def _closed(text: str, start: int, end: int) -> tuple[int, int] | None:
     """With its first locants and its own brackets; None if those do not pair up."""
     # Before a short name they may be a count or a word, as in `43-amino acid` and `anti-cocaine`.
     first = text[start:end].partition(" ")[0]
-    if len(first) >= _SHORTEST_COMPOUNDED or _HAS_LOCANT.search(first):
+    if len(first) >= _SHORTEST_COMPOUNDED or _HAS_LOCANT.search(text, start, end):
         leading = _LEADING.search(text, max(start - _LONGEST_GLUE, 0), start)
         start = leading.start() if leading else start
     # A bracket that stays open, or a round one around the whole, is the sentence's.

@@ -17,3 +17,10 @@ def chemical_tags(probabilities: Floats, head: int = NLM_CHEM) -> Floats:
     tags = probabilities[:, head]
     outside = tags[:, 0] + tags[:, OTHER_TAGS].sum(axis=1)
     return np.column_stack([outside, tags[:, CHEMICAL_TAGS]])
+
+
+def gene_chances(probabilities: Floats) -> Floats:
+    """Each word's chance to be in a gene's name. An earlier release's network knows no genes."""
+    if probabilities.ndim < 3:
+        return np.zeros(len(probabilities), np.float32)
+    return probabilities[:, CHEMDNER, OTHER_TAGS].sum(axis=1)

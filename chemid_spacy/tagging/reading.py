@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from chemid_spacy.tagging.bio import OUTSIDE, TaggedSpan, decode
-from chemid_spacy.tagging.heads import NLM_CHEM, chemical_tags
+from chemid_spacy.tagging.heads import NLM_CHEM, chemical_tags, gene_chances
 from chemid_spacy.tagging.inputs.features import Rows
 from chemid_spacy.tagging.inputs.retyping import Retyping
 from chemid_spacy.tagging.inputs.windows import Floats
@@ -26,7 +26,7 @@ class Reading:
 
     @cached_property
     def proposals(self) -> dict[Place, float]:
-        return proposals(self.view, self.rows)
+        return proposals(self.view, self.rows, gene_chances(self.probabilities))
 
     @cached_property
     def case(self) -> Case:

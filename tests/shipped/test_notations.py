@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from chemid_spacy.linking.notations import notation_link
@@ -39,3 +41,23 @@ def test_a_notation_links(shipped, name, headings, match):
 @pytest.mark.parametrize("name", ["aspirin", "d-limonene", "chlorophyll a", "CD3", "18:1", ""])
 def test_other_names_are_left_to_the_linker(shipped, name):
     assert notation_link(name, shipped.get_pipe("hybrid_linker").linker.dictionary) is None
+
+
+# Braces mark the chemicals.
+SENTENCES = [
+    "Patients had {18F-FDG} PET/CT, {FDG}-PET or {99mTc-MDP} scintigraphy.",
+    "Serum {SM 34:1;O2} rose, and so did {C14:0}, {C16:0} and {25(OH)D}.",
+    "We dissolved {[Ru(bpy)3]Cl2} in {CD3CN} and coated {La 0.6 Sr 0.4 CoO 3−δ}.",
+    "Tumours resist {cisplatin}12 and {curcumin}15–17 but not {imatinib}²³ or {Tween80}.",
+    "It was washed with {NaHCO3}.12 The rats had {rapamycin}31 and {selenium}4,5 daily.",
+    "The compounds are:\n{2-(4-chlorophenyl)-5-methyl-N-propylthiazole-4-carboxamide}\n"
+    "{3-(2-fluorophenyl)-1-methylpyrazole-5-carboxylic acid}\n{4-bromo-2-nitroaniline}",
+]
+
+
+@pytest.mark.parametrize("source", SENTENCES)
+def test_a_mention_has_its_notations_edges(shipped, source):
+    text = re.sub("[{}]", "", source)
+    for entity in reversed(shipped(text).ents):
+        text = f"{text[: entity.start_char]}{{{entity.text}}}{text[entity.end_char :]}"
+    assert text == source

@@ -9,13 +9,24 @@ from chemid_spacy.chemistry.notations import (
     fatty_acids,
     greek,
     lipids,
+    phospholipids,
     solids,
     tracers,
     vitamin_d,
 )
 from chemid_spacy.chemistry.notations.parts import Meaning, Written
 
-NOTATIONS = (lipids, fatty_acids, vitamin_d, tracers, deuterated, complexes, solids, greek)
+NOTATIONS = (
+    lipids,
+    phospholipids,
+    fatty_acids,
+    vitamin_d,
+    tracers,
+    deuterated,
+    complexes,
+    solids,
+    greek,
+)
 
 
 # A text's proposals and its mentions' edges both ask.

@@ -25,7 +25,7 @@ _METALS = """Sc Ti V Cr Mn Fe Co Ni Cu Zn Y Zr Nb Mo Tc Ru Rh Pd Ag Cd Hf Ta W R
 # A ligand's or a group's formula, and its name where MeSH has it.
 _LIGANDS = table(
     """bpy|bipy C10H8N2 2,2'-Dipyridyl; phen C12H8N2 1,10-phenanthroline; py C5H5N pyridine;
-    tpy|terpy|trpy C15H11N3 2,2',2''-terpyridine; en C2H8N2 ethylenediamine; dien C4H13N3;
+    tpy|terpy|trpy C15H11N3 (2,2'-6',2'')-terpyridine; en C2H8N2 ethylenediamine; dien C4H13N3;
     ppy C11H8N; dppz C18H10N4; dtbbpy C18H24N2; acac C5H7O2 acetylacetone; hfac C5HF6O2; ox C2O4;
     cod|COD C8H12; nbd C7H8; dba C17H14O; dppm C25H22P2; dppe C26H24P2; dppp C27H26P2;
     dppf C34H28FeP2; Cp* C10H15; Cp C5H5; p-cymene C10H14; allyl C3H5; thf|THF C4H8O;

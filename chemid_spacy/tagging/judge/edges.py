@@ -12,8 +12,9 @@ from chemid_spacy.chemistry.phrases import index_tail, series_head, series_tail,
 from chemid_spacy.lexicon.gazetteer import ANY_CHEMICAL
 from chemid_spacy.tagging.bio import CHEMICAL_LABEL, TaggedSpan
 from chemid_spacy.tagging.inputs import columns, features
-from chemid_spacy.tagging.inputs.features import LAST, SINGLE, Rows
+from chemid_spacy.tagging.inputs.features import Rows
 from chemid_spacy.tagging.inputs.retyping import Retyping
+from chemid_spacy.tagging.judge.proposals import is_in_mesh
 from chemid_spacy.text.words import Words
 
 _ANY_OXIDE = re.compile(r"[NS]O(?:\(x\)|ₓ| x(?= [a-z]|[,.)]))")
@@ -53,9 +54,8 @@ def _before_citation(words: Words, rows: Rows, start: int, end: int) -> int:
         last = words.covering(start, start + len(name))[1] - 1
         known = rows[last, columns.FIRST_WORD_FEATURE :]
         is_symbol = name.isupper() and known[features.SYMBOL] & ANY_CHEMICAL
-        place = known[features.CHEMICAL_NAME] - 1
-        is_unlisted = place < 0 and is_chemical_word(words.texts[last])
-        if is_symbol or is_unlisted or place in (SINGLE, LAST):
+        is_name = is_symbol or known[features.CHEMICAL_NAME] or is_chemical_word(words.texts[last])
+        if is_name and not is_in_mesh(rows[last + 1]):
             return start + len(name)
     return before_citation(words.text, start, end)
 

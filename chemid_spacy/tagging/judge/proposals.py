@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import compress
 
 import numpy as np
+from numpy.typing import NDArray
 
 from chemid_spacy.chemistry.citations import is_cited
 from chemid_spacy.chemistry.formulas import Formula
@@ -13,6 +14,7 @@ from chemid_spacy.chemistry.nomenclature import is_unmistakable
 from chemid_spacy.chemistry.notations import find_notations
 from chemid_spacy.chemistry.notations.solids import is_doped, short_forms
 from chemid_spacy.chemistry.phrases import is_systematic
+from chemid_spacy.lexicon.gazetteer import DESCRIPTOR_CHEMICAL, SUPPLEMENT_CHEMICAL
 from chemid_spacy.lexicon.medicines import AMBIGUOUS, BRAND, CODE, GENERIC, STEM
 from chemid_spacy.tagging.inputs import columns, features
 from chemid_spacy.tagging.inputs.features import FIRST, LAST, SINGLE, Rows
@@ -25,11 +27,8 @@ Place = tuple[int, int]
 # No opinion of the judge's outweighs the first. It can refuse the others.
 CERTAIN, STRONG, WEAK = 9.0, 4.0, 2.0
 _BY_GRADE = {AMBIGUOUS: 0.0, CODE: WEAK, BRAND: WEAK, GENERIC: WEAK, STEM: CERTAIN}
-_LIKELY = 0.3
+_LIKELY, _PROTEIN = 0.3, 0.5
 _PSEUDOHALIDES = ("SCN-", "OCN-", "CN-", "OCl-", "ClO-")
-_PART_OF_PROTEIN = re.compile(
-    r"\S{0,24}[\s‐-]+(?:\w+[ -])?(?:ATPase|exchanger|\w*transporter|\w*porter|channel|pump|synth)"
-)
 _LEAD = re.compile(r"[Ll]ead(?<![^\W_].{4})(?![^\W_])")
 # @ stands for the name.
 _DOSED = re.compile(
@@ -43,12 +42,15 @@ _AS_A_MATERIAL = re.compile(
 )
 
 
-def proposals(view: Retyping, rows: Rows) -> dict[Place, float]:
-    """Each is for one place alone. Of two for the same span, the stronger counts."""
+def proposals(view: Retyping, rows: Rows, genes: Floats) -> dict[Place, float]:
+    """Each is for one place alone. Of two for the same span, the stronger counts.
+
+    `genes` has each word's chance to be in the name of a gene or a protein.
+    """
     text = view.analysis.text
     leads = (word.span() for word in _LEAD.finditer(text))
     found = [
-        *_formulas(view),
+        *_formulas(view, genes),
         *_solids(view),
         *_cited_names(view.analysis.words, rows),
         *((written[:2], CERTAIN) for written in find_notations(text) if written.is_sure),
@@ -93,22 +95,31 @@ def _cited_names(words: Words, rows: Rows) -> Iterator[tuple[Place, float]]:
     """With a citation's number glued to it, a name looks like a gene's to the network."""
     firsts, lasts = _listed(rows)
     is_numbered = np.append(words.mapped(str.isdigit, bool) & (words.gaps == GLUED), False)
+    lasts -= is_numbered[lasts] & (lasts > firsts) & ~is_in_mesh(rows[lasts])
     for first, last in np.column_stack([firsts, lasts])[is_numbered[lasts + 1]].tolist():
         start, end = words.starts.item(first), words.ends.item(last)
         if is_cited(words.text, end) and not words.is_mid_word(start):
             yield (start, end), STRONG
 
 
+def is_in_mesh(rows: Rows) -> NDArray[np.bool_]:
+    """ChEBI's names end in charges, so that it seems to list `metformin1` and `selenium4`."""
+    kinds = rows[..., columns.FIRST_WORD_FEATURE + features.NAME]
+    return kinds & (DESCRIPTOR_CHEMICAL | SUPPLEMENT_CHEMICAL) > 0
+
+
 def _goes_on(words: Words, word: int) -> bool:
     return words.gaps[word] == GLUED and words.texts[word] not in ".,;:)"
 
 
-def _formulas(view: Retyping) -> Iterator[tuple[Place, float]]:
+def _formulas(view: Retyping, genes: Floats) -> Iterator[tuple[Place, float]]:
     text = view.analysis.text
     defined = {definition.short for definition in view.analysis.definitions}
     for start, end, formula in view.formulas:
         if formula.is_certain and _is_unmistakable(formula) and text[start:end] not in defined:
-            if not _PART_OF_PROTEIN.match(text, end):
+            # The network may take any odd formula for a gene, but not the word after it too.
+            after = view.analysis.words.covering(start, end)[1]
+            if after == len(genes) or genes[after - 1 : after + 1].min() < _PROTEIN:
                 yield (start, end), CERTAIN
 
 

@@ -7,7 +7,7 @@ from chemid_spacy.lexicon.usage import Senses, Usage
 from chemid_spacy.tagging.bio import TaggedSpan
 from chemid_spacy.tagging.inputs import columns
 from chemid_spacy.tagging.judge.decision import accepted, weighed
-from chemid_spacy.tagging.judge.proposals import CERTAIN, WEAK, proposals
+from chemid_spacy.tagging.judge.proposals import CERTAIN, WEAK
 from chemid_spacy.text.analysis import Analysis
 
 
@@ -48,11 +48,14 @@ def test_an_acronym_that_other_articles_define_only_as_a_chemical_is_no_procedur
     [
         ("She was given Eliquis, not osanetant.", {"Eliquis", "osanetant"}),
         ("Use LiMn1.5Ni0.5O4 (LMNO) or more LMNO.", {"LiMn1.5Ni0.5O4", "LMNO"}),
+        ("Both La0.8Sr0.2MnO3 and LSM20 were used.", {"LSM20"}),
+        ("We used yttria-stabilized zirconia (YSZ), mostly 8YSZ.", {"8YSZ"}),
+        ("Roots took up NO3- fast.", {"NO3-"}),
+        ("The Na+/HCO3- cotransporter was cloned.", set()),
         ("12", set()),
         ("Today the sonata was played.", set()),
     ],
 )
 def test_medicines_and_solids_are_proposed(shipped, text, names):
-    encoding = shipped.get_pipe("chem_ner").encoder.encode(text)
-    found = {text[start:end] for start, end in proposals(encoding.view, encoding.rows)}
+    found = {text[start:end] for start, end in shipped.get_pipe("chem_ner").read(text).proposals}
     assert found >= names and bool(found) == bool(names)
