@@ -186,7 +186,10 @@ async def _failure(request: Request, error: Exception) -> Response:
 
 def _page(rules: Rules) -> str:
     def read(name: str) -> str:
-        return files("chemid_spacy.server").joinpath(name).read_text(encoding="utf-8")
+        return files("chemid_spacy").joinpath(name).read_text(encoding="utf-8")
 
-    parts = {"style": read("page.css"), "script": read("page.js"), "max_bytes": rules.max_bytes}
-    return Template(read("page.html")).substitute(parts)
+    return Template(read("server/page.html")).substitute(
+        style=read("report/shared/base.css") + read("server/page.css"),
+        script=read("server/page.js"),
+        max_bytes=rules.max_bytes,
+    )

@@ -102,16 +102,14 @@ def test_a_cluster_gives_up_on_a_deadly_article_and_later_goes_on(
     assert "Traceback" not in failed.stderr
 
     events("cured", add=True)
+    Path("out/part-000001.jsonl").write_text("")
     resumed = command(f"{line} out --ray-address {cluster}")
-    assert resumed.returncode == 1 and resumed.stderr.startswith("Going on after")
+    assert resumed.returncode == 1 and "is damaged" in resumed.stderr
+    assert "Going on after" in resumed.stderr
     chemid(f"{line} whole")
     assert sorted(os.listdir("out")) == sorted(os.listdir("whole"))
     for name in os.listdir("whole"):
         assert Path("out", name).read_bytes() == Path("whole", name).read_bytes()
-
-    (shard := Path("out/part-000002.jsonl")).write_text("")
-    assert command(f"{line} out --ray-address {cluster}").returncode == 1
-    assert shard.read_bytes() == Path("whole", shard.name).read_bytes()
 
     # With many files the workers write the shards, and one of them dies in the middle of a file.
     Path("in").mkdir()
