@@ -5,7 +5,6 @@ import re
 import sys
 from collections.abc import Iterable
 from enum import StrEnum
-from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -30,7 +29,7 @@ from chemid_spacy.formats.destinations import (
     open_text_output,
     write_sheet,
 )
-from chemid_spacy.formats.folders import logger, walk
+from chemid_spacy.formats.folders import folders_in, logger
 from chemid_spacy.formats.records import InputError
 from chemid_spacy.formats.streams import STANDARD_STREAM, extension
 from chemid_spacy.structures.extra import require_structures
@@ -196,14 +195,13 @@ def _files(path: Path, skipped: Skipped) -> list[Path]:
         return [path]
     from chemid_spacy.batch.shards import finished_shards
 
-    if (shards := finished_shards(path, skipped)) is not None:
-        return shards
     # Later records revise earlier ones, so the order is that of the names, as in `chemid tag`.
     found: dict[Path, list[Path]] = {}
-    for folder, files in groupby(walk(path, skipped), lambda file: file.parent):
-        if (shards := finished_shards(folder, skipped)) is not None:
+    for name, names in folders_in(path, skipped):
+        if (shards := finished_shards(folder := Path(name), skipped)) is not None:
             found[folder] = shards
         else:
+            files = (folder / each for each in names if not each.startswith("."))
             found |= {file: [file] for file in files if extension(file) in _RESULT_FILES}
     if not found:
         skipped(InputError(f"{path}: no JSONL or Parquet file in this folder"))

@@ -14,8 +14,8 @@ from chemid_spacy.formats.metadata import is_deletion
 from chemid_spacy.formats.records import InputError
 from chemid_spacy.summary.records import Record
 from chemid_spacy.summary.sameness import (
+    DOUBTFUL_KEYS,
     KEYS,
-    SURE_KEYS,
     Numbers,
     conflict,
     counted_parts,
@@ -127,8 +127,7 @@ class Papers:
             paper, stored = self.db.execute(query, [number]).fetchone()
             if any(other.paper == paper for other in met):
                 continue
-            is_sure = key in (*SURE_KEYS, "doi_title")
-            record = None if is_sure else _decode(self._fetch(stored))
+            record = _decode(self._fetch(stored)) if key in DOUBTFUL_KEYS else None
             new = _Candidate(paper, self._numbers(paper), record)
             for index, other in enumerate(met):
                 if not conflict(key, other.numbers, new.numbers) and (

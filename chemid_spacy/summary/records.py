@@ -39,9 +39,6 @@ class Record(msgspec.Struct, array_like=True):
     meta: dict[str, Any]
     copies: tuple[str, ...] = ()
 
-    def get(self, key: str) -> Any:
-        return self.meta.get(key)
-
 
 def as_record(fields: Mapping[str, Any]) -> Record:
     """From an object of JSONL or a row of Parquet. Raises InputError."""

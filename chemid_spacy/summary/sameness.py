@@ -43,8 +43,9 @@ class Numbers(NamedTuple):
 
 
 # What two records must share to be compared at all, the surest first.
-SURE_KEYS = ("pmid", "pmcid", "patent")
-KEYS = (*SURE_KEYS, "doi_title", "doi", "title", "opening")
+KEYS = ("pmid", "pmcid", "patent", "doi_title", "doi", "title", "opening")
+# Other papers may have these too.
+DOUBTFUL_KEYS = ("doi", "title")
 
 
 def keys_of(record: Record) -> tuple[str | None, ...]:
@@ -73,7 +74,7 @@ def conflict(key: str, a: Numbers, b: Numbers) -> bool:
 
 
 def is_confirmed(key: str, a: Record, b: Record) -> bool:
-    """Whether the words bear out a key that other papers may have too.
+    """Whether the words bear out one of `DOUBTFUL_KEYS`.
 
     All the abstracts of a conference may share a DOI, and a talk and its article a title.
     """
