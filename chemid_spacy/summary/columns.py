@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from chemid_spacy.formats.indexing import LISTED_KEYS, listed
-from chemid_spacy.formats.results import RECORD_KEYS, as_cell, value_of
+from chemid_spacy.formats.results import RECORD_KEYS, as_cell
 
 Value = int | str
 _WHOLE_NUMBER = re.compile(r"(0|-?[1-9]\d{0,14})(?:\.0)?")
@@ -18,7 +18,8 @@ def stored_name(column: str) -> str:
 
 
 def values_in(meta: Mapping[str, Any], column: str) -> list[Value]:
-    return _values(column, value_of(meta, stored_name(column)))
+    value = meta.get(stored_name(column))
+    return [value] if type(value) is int else _values(column, value)
 
 
 def _values(column: str, value: object) -> list[Value]:

@@ -1,12 +1,12 @@
 """Count over a corpus. The records and counts live in a temporary file, so memory does not grow."""
 
 import sqlite3
-from collections import Counter, deque
-from collections.abc import Collection, Iterable, Iterator
+from collections import defaultdict, deque
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager
 from copy import copy
-from itertools import groupby, islice
-from operator import itemgetter
+from itertools import chain, groupby, islice
+from operator import attrgetter, itemgetter
 from tempfile import TemporaryFile
 from typing import Any, NamedTuple
 
@@ -22,7 +22,19 @@ from chemid_spacy.summary.papers import Papers, no_room
 from chemid_spacy.summary.records import Record
 from chemid_spacy.summary.rows import UNLINKED, Rows, view_of
 from chemid_spacy.summary.sentences import sentence_at
-from chemid_spacy.summary.tally import BOTH, FIRST_PLACES, SPLIT, TOTAL, Cell, Member, Place, Tally
+from chemid_spacy.summary.tally import (
+    BOTH,
+    FIRST_PLACES,
+    PLACE,
+    SPLIT,
+    TOTAL,
+    Cell,
+    Member,
+    Place,
+    Places,
+    Tally,
+    known_sum,
+)
 
 _SCHEMA = """
 PRAGMA page_size = 16384;
@@ -34,6 +46,8 @@ CREATE TABLE splits (per, articles INTEGER);
 # The length of a sentence that makes a good example.
 _READABLE = range(40, 300)
 _SPLITS_IN_MEMORY = 10_000
+_NO_VALUE = (None,)
+_FIRST = attrgetter("first")
 _UNKNOWN: tuple[object, ...] = (None, "", [])
 _REMEMBERED = frozenset((*CITATION_KEYS, *IDENTITY_KEYS))
 
@@ -103,13 +117,14 @@ class Corpus:
         asked = (*columns, *filter(None, [self.per]), *self.conditions.wanted)
         others = {*map(stored_name, asked)} - _REMEMBERED
         self.papers.read(_trimmed(record, others) for record in records)
-        splits: Counter[Value | None] = Counter()
+        splits: dict[Value | None, int] = defaultdict(int)
         for paper, parts in self.papers:
             if self.conditions.wanted:
                 parts = {
                     n: part for n, part in parts.items() if self.conditions.hold_for(part.meta)
                 }
-            splits.update(self._add(paper, parts))
+            for value in self._add(paper, parts):
+                splits[value] += 1
             self.articles += bool(parts)
             if len(splits) > _SPLITS_IN_MEMORY:
                 self._store(splits)
@@ -184,10 +199,10 @@ class Corpus:
 
     def example(self, count: Count) -> tuple[str, str]:
         """One of the first sentences, and its article's id."""
-        members, first = count.members, None
-        places = sorted(place for member in members[:FIRST_PLACES] for place in member.first)
-        for _, number, start, end, *_ in places[:FIRST_PLACES]:
-            source = self.papers.source(number)
+        places = b"".join([member.first for member in count.members[:FIRST_PLACES]])
+        first = None
+        for _, stored, start, end, _, _ in sorted(PLACE.iter_unpack(places))[:FIRST_PLACES]:
+            source = self.papers.source(stored)
             sentence = source.text[slice(*sentence_at(source.text, start, end))]
             if len(sentence) in _READABLE or not first:
                 first = " ".join(sentence.split()), source.id
@@ -210,36 +225,42 @@ class Corpus:
 
     def _quote(self, places: deque[Place]) -> Quote:
         """Takes the places of its sentence out of the queue."""
-        _, number, *offsets = places.popleft()
-        source = self.papers.source(number)
+        _, stored, *offsets = places.popleft()
+        source = self.papers.source(stored)
         start, end = sentence_at(source.text, *offsets[:2])
-        while places and places[0][1] == number and places[0][-1] <= end:
+        while places and places[0][1] == stored and max(places[0][2:]) <= end:
             offsets += places.popleft()[2:]
-        offsets = [offset - start for offset in offsets]
-        marks = sorted({*zip(offsets[::2], offsets[1::2], strict=True)})
+        spans = {*zip(offsets[::2], offsets[1::2], strict=True)}
+        marks = sorted((a - start, b - start) for a, b in spans if b)
         return Quote(source.text[start:end], marks, source.id, source.meta)
 
     def _total(self, grouping: Grouping, key: str) -> Count:
         cells = self._tally.cells(self._views[grouping], key)
         return _summed(key, None, [cell for cell in cells if cell.scope & TOTAL])
 
-    def _add(self, paper: int, parts: dict[int, Record]) -> set[Value | None]:
+    def _add(self, paper: int, parts: dict[int, Record]) -> Collection[Value | None]:
         """Returns the paper's values of --per."""
-        values: dict[int, Collection[Value | None]] = {
-            number: (self.per and values_in(part.meta, self.per)) or [None]
-            for number, part in parts.items()
-        }
-        every = {value for each in values.values() for value in each}
-        for number, part in parts.items():
-            found = self.finder(part, paper, number)
-            for value in values[number]:
-                self._tally.add(value, BOTH if len(every) == 1 else SPLIT, found)
-            if len(every) > 1:
-                self._tally.add(None, TOTAL, found)
-        self._tally.end_paper()
+        values = [self._values(part) for part in parts.values()]
+        every, uses = values[0] if len(values) == 1 else {*chain(*values)}, 0
+        for (stored, part), own in zip(parts.items(), values, strict=True):
+            if len(every) == 1:
+                self.finder(part, paper, stored, self._tally.places_for(own[0], BOTH))
+                uses += len(part.mentions)
+                continue
+            found: Places = defaultdict(bytearray)
+            self.finder(part, paper, stored, found)
+            for per, scope in ((None, TOTAL), *((value, SPLIT) for value in own)):
+                kinds = self._tally.places_for(per, scope)
+                for kind, places in found.items():
+                    kinds[kind] += places
+                uses += len(part.mentions)
+        self._tally.end_paper(uses + 1)
         return every
 
-    def _store(self, splits: Counter[Value | None]) -> None:
+    def _values(self, record: Record) -> Sequence[Value | None]:
+        return (self.per and values_in(record.meta, self.per)) or _NO_VALUE
+
+    def _store(self, splits: dict[Value | None, int]) -> None:
         self.db.executemany("INSERT INTO splits VALUES (?, ?)", splits.items())
         splits.clear()
 
@@ -248,23 +269,24 @@ class Corpus:
 
 
 def _trimmed(record: Record, columns: Collection[str]) -> Record:
-    meta = {key: value for key, value in record.meta.items() if key in _REMEMBERED}
+    meta = {key: storable(v) for key, v in record.meta.items() if v and key in _REMEMBERED}
     for column in columns:
-        meta[column] = value_of(record.meta, column)
-    record.meta = {key: storable(value) for key, value in meta.items() if value not in _UNKNOWN}
+        if (value := value_of(record.meta, column)) not in _UNKNOWN:
+            meta[column] = storable(value)
+    record.meta = meta
     return record
 
 
 def _summed(key: str, per: Value | None, cells: list[Cell]) -> Count:
-    if len(cells) == 1:
-        [cell] = cells
-        return Count(key, cell.articles, cell.uses, cell.inexact, per, cell.members)
-    members = [member for cell in cells for member in cell.members]
-    members.sort(key=lambda member: member.first[0])
-    inexact = [cell.inexact for cell in cells if cell.inexact is not None]
-    articles, uses = sum(cell.articles for cell in cells), sum(cell.uses for cell in cells)
-    known = sum(inexact) if len(inexact) == len(cells) else None
-    return Count(key, articles, uses, known, per, members)
+    members: list[Member] = []
+    articles = uses = 0
+    inexact: int | None = 0
+    for cell in cells:
+        members += cell.members
+        articles, uses = articles + cell.articles, uses + cell.uses
+        inexact = known_sum(inexact, cell.inexact)
+    members.sort(key=_FIRST)
+    return Count(key, articles, uses, inexact, per, members)
 
 
 @contextmanager

@@ -39,11 +39,11 @@ DELETE FROM records WHERE number <= (
 )"""
 _DELETE_COPIES = """
 DELETE FROM records WHERE pmid IN (
-    SELECT pmid FROM deletions EXCEPT SELECT pmid FROM records WHERE version IS NOT NULL
+    SELECT pmid FROM deletions EXCEPT SELECT pmid FROM records WHERE version
 )"""
 _SHARING = """
 SELECT {key}, number FROM records WHERE {key} IN (
-    SELECT {key} FROM records WHERE {key} IS NOT NULL GROUP BY 1 HAVING MIN(paper) < MAX(paper)
+    SELECT {key} FROM records WHERE {key} != '' GROUP BY 1 HAVING MIN(paper) < MAX(paper)
 ) ORDER BY 1, 2
 """
 _MERGED = "SELECT paper FROM records GROUP BY paper HAVING COUNT(*) > 1"
@@ -105,13 +105,13 @@ class Papers:
             meta, keys = record.meta, keys_of(record)
             version, revised = meta.get("pubmed_version"), meta.get("pubmed_revised")
             # MEDLINE's text form has the date alone.
-            version = int(version) if _VERSION.fullmatch(str(version)) else 1 if revised else None
+            version = int(version) if _VERSION.fullmatch(str(version)) else 1 if revised else 0
             if is_deletion(meta):
-                deletion = keys[0], version or 1, self.records
+                deletion = keys[0] or None, version or 1, self.records
                 self.db.execute("REPLACE INTO deletions VALUES (?, ?, ?)", deletion)
             else:
                 number = self.records = self.records + 1
-                yield number, number, self._store(record), version, revised and str(revised), *keys
+                yield number, number, self._store(record), version, str(revised or ""), *keys
 
     def _snapshot(self, query: str) -> Iterator[Any]:
         """The rows as they are now, since the caller changes their table."""
@@ -154,7 +154,7 @@ class Papers:
         query = "SELECT version, revised, number, stored FROM records WHERE paper = ? ORDER BY 3"
         rows = self.db.execute(query, [paper]).fetchall()
         records = {number: _decode(self._fetch(stored)) for *_, number, stored in rows}
-        revisions = [row for row in rows if row[0] is not None]
+        revisions = [row for row in rows if row[0]]
         is_dated = all(row[1] for row in revisions)
         revisions.sort(key=lambda row: row if is_dated else (row[0], row[2]))
         outdated = [records.pop(row[2]).id for row in revisions[:-1]]

@@ -94,7 +94,8 @@ class Rows:
             is_medicine = any(chemical.is_medicine for chemical in chemicals)
             share = _compound_share(found)
             return self._in_views(Grouping.COMPOUND, share, is_medicine) if chemicals else []
-        kind = Kind(*found)
+        if (kind := Kind(*found)).type == COMPOUND_LABEL:
+            return []
         chemicals, is_exact = self.chemicals(kind), kind.match == EXACT if kind.match else None
         forms, label, shares = (" ".join(kind.form.split()),), kind.type or CHEMICAL, []
         self.types.add(label)
@@ -136,7 +137,8 @@ class Rows:
 
     def _partners(self, kind: Any) -> list[Chemical]:
         """A combination makes no pairs with its own ingredients, so they take its place."""
-        chemicals = self.chemicals(Kind(*kind))
+        kind = Kind(*kind)
+        chemicals = [] if kind.type == COMPOUND_LABEL else self.chemicals(kind)
         return [c for c in chemicals if len(chemicals) == 1 or not self.drugs.ingredients(c.key)]
 
     def _class_shares(

@@ -32,11 +32,11 @@ _MAX_COPIES_NAMED = 20
 class Numbers(NamedTuple):
     """What a paper has only one of."""
 
-    pmid: str | None
-    pmcid: str | None
-    patent: str | None
-    doi: str | None
-    year: str | None
+    pmid: str
+    pmcid: str
+    patent: str
+    doi: str
+    year: str
 
     def joined(self, other: "Numbers") -> "Numbers":
         return Numbers(*(ours or theirs for ours, theirs in zip(self, other, strict=True)))
@@ -48,22 +48,22 @@ KEYS = ("pmid", "pmcid", "patent", "doi_title", "doi", "title", "opening")
 DOUBTFUL_KEYS = ("doi", "title")
 
 
-def keys_of(record: Record) -> tuple[str | None, ...]:
-    """Its `Numbers`, and then the keys `doi_title`, `title` and `opening`."""
+def keys_of(record: Record) -> tuple[str, ...]:
+    """Its `Numbers`, and then the keys `doi_title`, `title` and `opening`. Empty if unknown."""
     meta = record.meta
     pmid = _PMID.fullmatch(str(meta.get("pmid")))
-    doi = (found := _DOI.search(str(meta.get("doi") or record.id))) and found[0].casefold()
+    doi = found[0].casefold() if (found := _DOI.search(str(meta.get("doi") or record.id))) else ""
     title = _title_key(meta.get("title"))
     return (
-        pmid and pmid[1],
+        pmid[1] if pmid else "",
         _number(_PMCID, meta.get("pmcid"), record.id),
         _number(_PATENT, meta.get("patent_number"), record.id),
         doi,
-        str(year).removesuffix(".0") if (year := meta.get("year")) else None,
-        f"{doi} {title}" if doi and title else None,
-        title if len(title) >= _MIN_TITLE_LETTERS else None,
+        str(meta.get("year", "")).removesuffix(".0"),
+        doi and title and f"{doi} {title}",
+        title if len(title) >= _MIN_TITLE_LETTERS else "",
         # Two tables may both number their rows from 1, so an id alone proves nothing.
-        f"{record.id} {''.join(_WORD.findall(_first_line(record.text).lower()))}",
+        f"{record.id} {_opening(record.text, meta.get('title'), title)}",
     )
 
 
@@ -165,9 +165,9 @@ def _shared_meta(records: Sequence[Record]) -> dict[str, Any]:
     return meta
 
 
-def _number(form: re.Pattern[str], stated: object, record_id: str) -> str | None:
+def _number(form: re.Pattern[str], stated: object, record_id: str) -> str:
     """Results of earlier releases have it only as their id."""
-    return str(stated) if stated else record_id if form.fullmatch(record_id) else None
+    return str(stated) if stated else record_id if form.fullmatch(record_id) else ""
 
 
 def _title_key(title: object) -> str:
@@ -182,10 +182,12 @@ def _differ_by_subtitle(*titles: str) -> bool:
     return _title_key(shorter) in map(_title_key, parts)
 
 
-def _first_line(text: str) -> str:
+def _opening(text: str, title: object, title_key: str) -> str:
     """A heading such as "Background" opens many papers, so it takes the lines after it along."""
     line = text[:_OPENING].partition("\n")[0]
-    return line if line.strip() and not section_of(line) else text[:_OPENING]
+    if title_key and line == title:
+        return title_key
+    return _title_key(line if line.strip() and not section_of(line) else text[:_OPENING])
 
 
 def _slack(words: list[str]) -> float:

@@ -2,10 +2,11 @@
 
 import heapq
 import sqlite3
+from array import array
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
-from operator import itemgetter
+from struct import Struct
 from typing import Any, NamedTuple
 
 import msgspec
@@ -13,15 +14,19 @@ import msgspec
 from chemid_spacy.summary.columns import Value
 
 _SCHEMA = """
-CREATE TABLE rows (view TEXT, key TEXT, articles INTEGER, uses INTEGER, cells BLOB);
+CREATE TABLE rows (view TEXT, key TEXT, batch INTEGER, articles INTEGER, uses INTEGER, cells BLOB);
 CREATE TABLE places (number INTEGER PRIMARY KEY, later BLOB);
 """
-_BATCH_USES, _BATCH_KINDS = 200_000, 20_000
+_BATCH_USES, _BATCH_KINDS = 600_000, 20_000
 _KINDS_REMEMBERED = 2_000
-# A place is a paper, where its record is stored, and the start and end of each mention.
+# A place is a paper, where its record is stored, and the start and end of a mention and of its
+# partner in a pair, or 0 twice. Packed places take little room, and sort in the corpus's order.
+PLACE = Struct(">IQIIII")
 Place = tuple[int, ...]
+Places = defaultdict[Any, bytearray]
 FIRST_PLACES = 5
-_PAPER = itemgetter(0)
+# Beyond so many like mentions in a cell, later batches add only their number.
+_PLACES_KEPT = 500
 # A cell's scope. A paper with several values of --per is in each split, but once in the total.
 TOTAL, SPLIT, BOTH = 1, 2, 3
 
@@ -43,7 +48,7 @@ class Share(NamedTuple):
 class Member(msgspec.Struct, array_like=True, gc=False):
     """Like mentions in one batch. The table `places` has the rest of their places under `later`."""
 
-    first: list[Place]
+    first: bytes
     later: int
     uses: int
     name: str
@@ -64,7 +69,6 @@ class Cell(msgspec.Struct, array_like=True, gc=False):
 
 _encode = msgspec.msgpack.Encoder().encode
 _cells = msgspec.msgpack.Decoder(list[Cell]).decode
-_places = msgspec.msgpack.Decoder(list[Place]).decode
 
 
 class Tally:
@@ -74,28 +78,28 @@ class Tally:
         self, db: sqlite3.Connection, shares_of: Callable[[Any], list[tuple[str, Share]]]
     ) -> None:
         self.db, self._shares_of = db, lru_cache(_KINDS_REMEMBERED)(shares_of)
-        self._batch: dict[tuple[Value | None, int], dict[Hashable, list[Place]]] = {}
-        self._uses = self._kinds = self._stored = 0
+        self._batch: dict[tuple[Value | None, int], Places] = {}
+        self._uses = self._next_check = self._stored = self._batches = 0
         self.cells = lru_cache(4)(self._cells)
         db.executescript(_SCHEMA)
 
-    def add(self, per: Value | None, scope: int, found: list[tuple[Hashable, Place]]) -> None:
+    def places_for(self, per: Value | None, scope: int) -> Places:
+        """Add a paper's places to these, by kind of mention, and then call `end_paper`."""
         if (kinds := self._batch.get((per, scope))) is None:
-            kinds = self._batch[per, scope] = defaultdict(list)
-        before = len(kinds)
-        for kind, place in found:
-            kinds[kind].append(place)
-        self._uses += len(found)
-        self._kinds += len(kinds) - before
+            kinds = self._batch[per, scope] = defaultdict(bytearray)
+        return kinds
 
-    def end_paper(self) -> None:
+    def end_paper(self, uses: int) -> None:
         """No paper is in two batches, or it would count twice."""
-        if self._uses >= _BATCH_USES or self._kinds >= _BATCH_KINDS:
-            self._store()
+        self._uses += uses
+        if self._uses >= self._next_check:
+            self._next_check = self._uses + _BATCH_KINDS // 10
+            if self._uses >= _BATCH_USES or sum(map(len, self._batch.values())) >= _BATCH_KINDS:
+                self._store()
 
     def finish(self) -> None:
         self._store()
-        self.db.execute("CREATE INDEX rows_by_key ON rows (view, key, articles, uses)")
+        self.db.execute("CREATE INDEX rows_by_key ON rows (view, key, batch, articles, uses)")
 
     def ranked(self, view: str, top: int | None) -> Iterator[str]:
         order = "SUM(articles) DESC, SUM(uses) DESC, key LIKE '?%', key"
@@ -111,14 +115,31 @@ class Tally:
         return heapq.merge(*map(self._places, members))
 
     def _places(self, member: Member) -> Iterator[Place]:
-        yield from member.first
+        yield from PLACE.iter_unpack(member.first)
         if member.later:
             query = "SELECT later FROM places WHERE number = ?"
-            yield from _places(self.db.execute(query, [member.later]).fetchone()[0])
+            yield from PLACE.iter_unpack(self.db.execute(query, [member.later]).fetchone()[0])
 
     def _cells(self, view: str, key: str) -> list[Cell]:
-        rows = self.db.execute("SELECT cells FROM rows WHERE view = ? AND key = ?", (view, key))
-        return [cell for (stored,) in rows for cell in _cells(stored)]
+        """One for each value of --per and scope."""
+        query = "SELECT cells FROM rows WHERE view = ? AND key = ? ORDER BY batch"
+        batches = self.db.execute(query, (view, key))
+        cells = {(cell.per, cell.scope): cell for cell in _cells(next(batches)[0])}
+        alike: dict[tuple[Any, ...], tuple[Member, int]] = {}
+        for cell in (cell for (stored,) in batches for cell in _cells(stored)):
+            total = cells.setdefault((cell.per, cell.scope), Cell(cell.per, cell.scope, []))
+            total.articles += cell.articles
+            total.uses += cell.uses
+            total.inexact = known_sum(total.inexact, cell.inexact)
+            for member in cell.members:
+                like = cell.per, cell.scope, member.name, member.forms, str(member.details)
+                last, uses = alike.get(like, (member, 0))
+                if uses < _PLACES_KEPT:
+                    total.members.append(member)
+                    alike[like] = member, uses + member.uses
+                else:
+                    last.uses += member.uses
+        return [*cells.values()]
 
     def _store(self) -> None:
         rows: dict[tuple[str, str], list[Cell]] = {}
@@ -126,24 +147,26 @@ class Tally:
             for row, (cell, papers) in self._gathered(per, scope, kinds).items():
                 cell.articles = len(papers)
                 rows.setdefault(row, []).append(cell)
-        values = ((*row, *_totals(cells), _encode(cells)) for row, cells in rows.items())
-        self.db.executemany("INSERT INTO rows VALUES (?, ?, ?, ?, ?)", values)
-        self._batch, self._uses, self._kinds = {}, 0, 0
+        values = (
+            (*row, self._batches, *_totals(cells), _encode(cells)) for row, cells in rows.items()
+        )
+        self.db.executemany("INSERT INTO rows VALUES (?, ?, ?, ?, ?, ?)", values)
+        self._batches += 1
+        self._batch, self._uses, self._next_check = {}, 0, 0
 
     def _gathered(
-        self, per: Value | None, scope: int, kinds: dict[Hashable, list[Place]]
+        self, per: Value | None, scope: int, kinds: Places
     ) -> dict[tuple[str, str], tuple[Cell, set[int]]]:
         """Each row's cell, with its papers."""
         cells: dict[tuple[str, str], tuple[Cell, set[int]]] = {}
         for kind, places in kinds.items():
             if not (shares := self._shares_of(kind)):
                 continue
-            papers, uses, later = {*map(_PAPER, places)}, len(places), 0
+            papers, uses = {*array("I", places)[:: PLACE.size // 4]}, len(places) // PLACE.size
+            first, later = bytes(places[: FIRST_PLACES * PLACE.size]), 0
             if uses > FIRST_PLACES:
                 later = self._stored = self._stored + 1
-                row = later, _encode(places[FIRST_PLACES:])
-                self.db.execute("INSERT INTO places VALUES (?, ?)", row)
-            first = places[:FIRST_PLACES]
+                self.db.execute("INSERT INTO places VALUES (?, ?)", (later, places[len(first) :]))
             for view, (key, name, forms, details, is_exact) in shares:
                 if not (known := cells.get((view, key))):
                     known = cells[view, key] = Cell(per, scope, []), set()
@@ -151,11 +174,13 @@ class Tally:
                 counted |= papers
                 cell.members.append(Member(first, later, uses, name, forms, details))
                 cell.uses += uses
-                if is_exact is None or cell.inexact is None:
-                    cell.inexact = None
-                elif not is_exact:
-                    cell.inexact += uses
+                if not is_exact:
+                    cell.inexact = None if is_exact is None else known_sum(cell.inexact, uses)
         return cells
+
+
+def known_sum(a: int | None, b: int | None) -> int | None:
+    return None if a is None or b is None else a + b
 
 
 def _totals(cells: list[Cell]) -> tuple[int, int]:

@@ -1,5 +1,6 @@
 """The workbook of `chemid tag`, with sheets for chemicals, articles and mentions."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import IO
 
@@ -21,6 +22,7 @@ from chemid_spacy.summary.corpus import Corpus, open_corpus
 from chemid_spacy.summary.facts import Facts
 from chemid_spacy.summary.records import Record, as_record
 from chemid_spacy.summary.tables import summary_sheet
+from chemid_spacy.summary.tally import Places
 
 _COUNTS = ("mentions", "chemicals", "merged_with")
 
@@ -60,7 +62,9 @@ def _articles(corpus: Corpus, columns: list[str]) -> Iterator[list[object]]:
     for _, records in corpus.papers:
         parts = records.values()
         standing = max(parts, key=lambda part: len(part.copies))
-        kinds = {kind for part in parts for kind, _ in corpus.finder(part, 0, 0)}
+        kinds: Places = defaultdict(bytearray)
+        for part in parts:
+            corpus.finder(part, 0, 0, kinds)
         keys = {share.key for kind in kinds for _, share in corpus.rows.shares_of(kind)}
         yield [
             standing.id,
