@@ -7,6 +7,10 @@ import spacy
 from spacy.vocab import Vocab
 
 from chemid_spacy.article.model import CHEMICAL, join_passages
+from chemid_spacy.lexicon.concepts import Concept, Lexicon
+from chemid_spacy.lexicon.names import NameTable
+from chemid_spacy.linking.dictionary import Dictionary
+from chemid_spacy.linking.linker import Linker
 from chemid_spacy.pipes.corrections import add_corrections, corrector_of
 from chemid_spacy.pipes.entities import Found, add_entities
 from chemid_spacy.pipes.extensions import NAMES_KEY
@@ -72,12 +76,25 @@ def make_doc():
     return make
 
 
+@pytest.fixture(scope="session")
+def with_lexicon():
+    """Makes a pipeline whose linker has a lexicon built from the arguments."""
+
+    def make(*arguments, **options):
+        dictionary = Dictionary(Lexicon.build("own", *arguments, **options), NameTable.build([]))
+        nlp = spacy.blank("xx")
+        nlp.add_pipe("hybrid_linker").linker = Linker(dictionary)
+        return nlp
+
+    return make
+
+
 @pytest.fixture
 def corrected(shipped):
     """Applies a corrections file to Docs, as tagging them again would."""
 
     def apply(docs, paths):
-        nlp = spacy.blank("en")
+        nlp = spacy.blank("xx")
         nlp.add_pipe("hybrid_linker").linker = shipped.get_pipe("hybrid_linker").linker
         add_corrections(nlp, paths)
         return [corrector_of(nlp)(doc) for doc in docs]
@@ -157,8 +174,11 @@ def open_html(browser, tmp_path):
 
 
 @pytest.fixture
-def open_page(open_html):
-    def open_docs(docs, before="", nlp=None):
+def open_page(open_html, with_lexicon):
+    """With the shipped lexicon, a page takes several times as long to open."""
+    small = with_lexicon([Concept(id, name) for id, name in NAMES.items() if id != "LAB:7"])
+
+    def open_docs(docs, before="", nlp=small):
         return open_html(lambda file: write_html(docs, file, nlp), before)
 
     return open_docs

@@ -4,15 +4,13 @@ import io
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
-import spacy
 
-from chemid_spacy.lexicon.concepts import Concept, Lexicon
-from chemid_spacy.lexicon.names import NameTable, Source, SourcedName
-from chemid_spacy.linking.dictionary import Dictionary
-from chemid_spacy.linking.linker import Linker
+from chemid_spacy.lexicon.concepts import Concept
+from chemid_spacy.lexicon.names import Source, SourcedName
 from chemid_spacy.report import write_html
 from chemid_spacy.report.lookup import look_up
 
+LONG_NAME = "4-(2,5,5-trimethyl-4-aza-2-mercaptohexyl)-6,6-dimethyl-2-thiomorpholinone"
 LEAD = ("MESH:D007854", 0.9, 0.9, "dictionary", [])
 
 
@@ -91,7 +89,8 @@ def test_confirming_widely_tags_other_uses_only_on_request(open_page, make_doc):
     assert "1 added" in page.inner_text("#preview-summary")
 
 
-def test_a_search_shows_what_to_choose_by(page):
+def test_a_search_shows_what_to_choose_by(open_page, make_doc, shipped):
+    page = open_page([make_doc()], nlp=shipped)
     choose(page, "QX-41")
     page.keyboard.type("rvitamin c")
     choice = page.inner_text(".ready")
@@ -104,7 +103,9 @@ def test_a_search_shows_what_to_choose_by(page):
     assert page.is_visible("#chooser")
 
 
-def test_a_search_finds_a_formula_in_any_order_and_a_drug_by_its_brand(open_page, make_doc):
+def test_a_search_finds_a_formula_in_any_order_and_a_drug_by_its_brand(
+    open_page, make_doc, with_lexicon
+):
     concepts = [
         Concept("MESH:D000001", "Salt", formula="ClNa", actions=("MESH:D000002",)),
         Concept("MESH:D000002", "NaCl Carriers"),
@@ -112,10 +113,7 @@ def test_a_search_finds_a_formula_in_any_order_and_a_drug_by_its_brand(open_page
         Concept("MESH:C000004", "newzaban"),
     ]
     brand = SourcedName("Newza", "MESH:C000004", 0.625, Source.UNII_BRAND)
-    dictionary = Dictionary(Lexicon.build("own", concepts, [brand]), NameTable.build([]))
-    nlp = spacy.blank("en")
-    nlp.add_pipe("hybrid_linker").linker = Linker(dictionary)
-    page = open_page([make_doc()], nlp=nlp)
+    page = open_page([make_doc()], nlp=with_lexicon(concepts, [brand]))
     page.keyboard.type("jr")
     for query, shown in {
         "NaCl": "Salt MESH:D000001\nClNa · NaCl Carriers",
@@ -161,7 +159,10 @@ def test_a_mistyped_id_is_refused(page):
 @pytest.mark.parametrize(
     ("typed", "note"), [("MESH:C088401", "lacks its name"), ("CHEBI:3962", "cannot check it")]
 )
-def test_an_id_beyond_the_page_takes_a_deliberate_choice(page, saved, typed, note):
+def test_an_id_beyond_the_page_takes_a_deliberate_choice(
+    open_page, make_doc, with_lexicon, saved, typed, note
+):
+    page = open_page([make_doc()], nlp=with_lexicon([Concept("MESH:C088401", LONG_NAME)]))
     choose(page, "QX-41")
     relink(page, typed)
     assert note in page.inner_text("#chooser-note")
@@ -238,7 +239,8 @@ def test_an_added_mention_leaves_the_chemical_that_was_chosen(page):
     assert page.inner_text("#position") == "All mentions · 5 of 12"
 
 
-def test_the_search_knows_what_the_linker_knows(page):
+def test_the_search_knows_what_the_linker_knows(open_page, make_doc, shipped):
+    page = open_page([make_doc()], nlp=shipped)
     page.keyboard.type("jr")
     for query, expected in {
         "6-OH-BDE-47": "MESH:C580599",
@@ -253,30 +255,33 @@ def test_the_search_knows_what_the_linker_knows(page):
         assert expected in page.inner_text(".ready"), query
 
 
-LONG_NAME = "4-(2,5,5-trimethyl-4-aza-2-mercaptohexyl)-6,6-dimethyl-2-thiomorpholinone"
-
-
-def test_down_and_enter_takes_the_likely_concept_of_an_unlinked_name(open_page, make_doc, saved):
+def test_down_and_enter_takes_the_likely_concept_of_an_unlinked_name(
+    open_page, make_doc, with_lexicon, saved
+):
     misspelled = LONG_NAME.replace("aza", "azza")
-    page = open_page([make_doc(misspelled, {misspelled: ("NIL", 0.9, 0.1, "neural", [])})])
+    page = open_page(
+        [make_doc(misspelled, {misspelled: ("NIL", 0.9, 0.1, "neural", [])})],
+        nlp=with_lexicon([Concept("MESH:C088401", LONG_NAME)]),
+    )
     page.keyboard.type("jr")
     page.keyboard.press("ArrowDown")
     page.keyboard.press("Enter")
     assert saved(page)[0]["id"] == "MESH:C088401"
 
 
-def test_a_served_page_searches_the_whole_lexicon(browser, make_doc, shipped):
-    write_html([make_doc()], file := io.StringIO(), lookup_url="/concepts")
+def test_a_served_page_searches_the_whole_lexicon(browser, make_doc, with_lexicon):
+    nlp = with_lexicon([Concept("MESH:C088401", LONG_NAME)])
+    write_html([make_doc()], file := io.StringIO(), nlp, lookup_url="/concepts")
 
     def answer(route):
         if query := parse_qs(urlsplit(route.request.url).query).get("q"):
-            return route.fulfill(json=look_up(shipped.get_pipe("hybrid_linker"), query[0]))
+            return route.fulfill(json=look_up(nlp.get_pipe("hybrid_linker"), query[0]))
         route.fulfill(body=file.getvalue(), content_type="text/html")
 
     with browser.new_context() as context:
         context.route("**", answer)
         (page := context.new_page()).goto("http://chemid.test/")
-        choose(page, "QX-41")
+        choose(page, "DMSO")
         page.keyboard.press("r")
         page.fill("#chooser-query", "4-aza-2-mercaptohexyl")
         page.click(".choice:has-text('MESH:C088401')")

@@ -86,11 +86,11 @@ def test_a_page_without_articles(open_page):
     assert page.inner_text("#index").split() == "0 articles Nothing to show.".split()
 
 
-def test_a_filter_takes_synonyms_and_several_chemicals(open_page, make_doc):
+def test_a_filter_takes_synonyms_and_several_chemicals(open_page, make_doc, shipped):
     ids = {"paclitaxel": "MESH:D017239", "lead": "MESH:D007854", "DMSO": "MESH:D004121"}
     links = {name: (kb_id, 0.9, 0.9, "dictionary", []) for name, kb_id in ids.items()}
     titles = ["On paclitaxel", "On paclitaxel in DMSO", "On lead in DMSO"]
-    page = open_page([make_doc(title, links, article_id=title) for title in titles])
+    page = open_page([make_doc(title, links, article_id=title) for title in titles], nlp=shipped)
     page.select_option("#index-order", "given")
     for query, expected in {
         "taxol": titles[:2],

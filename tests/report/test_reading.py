@@ -218,12 +218,12 @@ def test_an_article_names_its_journal_and_links_to_itself(open_page, make_doc):
     ]
 
 
-def test_a_card_gives_the_match_and_only_the_mentions_own_facts(open_page, make_doc):
+def test_a_card_gives_the_match_and_only_the_mentions_own_facts(open_page, make_doc, shipped):
     aspirin = ("MESH:D001241", 0.9, 0.9, "dictionary", [])
     doc = make_doc(
         "Both aspirin and fluoroaspirin-7", {"fluoroaspirin-7": aspirin, "aspirin": aspirin}
     )
-    page = open_page([doc])
+    page = open_page([doc], nlp=shipped)
     cards = []
     for keys in ("j", "j", "krcaffeine\n"):
         page.keyboard.type(keys)

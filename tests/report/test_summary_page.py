@@ -3,13 +3,9 @@
 import re
 
 import pytest
-import spacy
 
-from chemid_spacy.lexicon.concepts import Concept, Lexicon
+from chemid_spacy.lexicon.concepts import Concept
 from chemid_spacy.lexicon.facts import Extras
-from chemid_spacy.lexicon.names import NameTable
-from chemid_spacy.linking.dictionary import Dictionary
-from chemid_spacy.linking.linker import Linker
 from chemid_spacy.report import quotations
 from chemid_spacy.report.summary_page import write_page
 from chemid_spacy.summary.choices import Grouping, Selection
@@ -25,7 +21,7 @@ ARTICLES = [(2019, "🧪 urea."), (2021, "We gave urea. Then urea and zinc."), (
 
 
 @pytest.fixture(scope="module")
-def facts():
+def facts(with_lexicon):
     concepts = [
         Concept(
             UREA,
@@ -39,10 +35,7 @@ def facts():
         Concept(DIURETICS, "Diuretics"),
     ]
     extras = {each.id: Extras(is_medicine=each.id == UREA) for each in concepts}
-    dictionary = Dictionary(Lexicon.build("own", concepts, extras=extras), NameTable.build([]))
-    component = spacy.blank("en").add_pipe("hybrid_linker")
-    component.linker = Linker(dictionary)
-    return Facts(component)
+    return Facts(with_lexicon(concepts, extras=extras).get_pipe("hybrid_linker"))
 
 
 @pytest.fixture

@@ -45,16 +45,13 @@ function card(article, mention) {
       ),
     ),
     !rejected && conceptLines(article, mention),
-    isLabel
-      ? element(
-          "p",
-          { id: "why" },
-          fullName ? `It stands for ${fullName}.` : "The article ties it to no one name.",
-        )
-      : by
-        ? correctionNotice(article, mention)
-        : element("p", { id: "why" }, reason(tagged.link)),
-    !isLabel && verdicts(mention),
+    element(
+      "p",
+      { id: "why" },
+      isLabel ? labelReason(said) : by ? "A correction decides it." : reason(tagged.link),
+    ),
+    !isLabel && controls(mention),
+    by && correctionNotice(article, mention),
     !rejected &&
       substanceCard(said ? gathered.substances[said.substance] : { classes: [] }, {
         "Short for": !isLabel && fullName,
@@ -62,7 +59,6 @@ function card(article, mention) {
           mention.id !== NIL &&
           (MATCHES.get(matchOf(article, mention)) ?? "It is worked out when you tag again."),
       }),
-    !isLabel && adjustments(mention),
     tagged && taggedFacts(tagged, by),
   ];
 }
@@ -84,15 +80,7 @@ const actionRow = (...children) => element("div", { className: "actions" }, chil
 const actionButton = (id, name, key, act) =>
   button(name, act, { id, title: `${name} (${key})`, ariaKeyShortcuts: key });
 
-function verdicts(mention) {
-  return actionRow(
-    actionButton("confirm", "Confirm", "y", () => confirmMention(mention)),
-    actionButton("reject", "Reject", "x", () => rejectMention(mention)),
-    actionButton("relink", "Relink…", "r", () => relinkMention(mention)),
-  );
-}
-
-function adjustments(mention) {
+function controls(mention) {
   const edge = (side, direction, key) =>
     button(direction < 0 ? "‹" : "›", () => moveBoundary(mention, side, direction), {
       id: `${side}${direction}`,
@@ -101,6 +89,11 @@ function adjustments(mention) {
       ariaLabel: `Move the ${side} ${direction < 0 ? "back" : "on"}`,
     });
   return [
+    actionRow(
+      actionButton("confirm", "Confirm", "y", () => confirmMention(mention)),
+      actionButton("reject", "Reject", "x", () => rejectMention(mention)),
+      actionButton("relink", "Relink…", "r", () => relinkMention(mention)),
+    ),
     actionRow(
       small(mention.by ? "Widen" : "Confirm"),
       actionButton("widen-article", "In this article…", "w", () => widen(mention, "article")),
@@ -148,6 +141,9 @@ function reason({ ids, stage }) {
   if (!ids.length && stage !== "vocabulary") return "The linker found no concept that fits.";
   return stage ? (REASONS.get(stage) ?? stage) : "The link came with the mention.";
 }
+
+const labelReason = ({ fullName }) =>
+  fullName ? `It stands for ${fullName}.` : "The article ties it to no one name.";
 
 function meter(score) {
   const bar = element("span", {

@@ -9,13 +9,17 @@ function addConcepts(rows) {
     concepts.set(id, { id, name, synonyms, formula, classes });
 }
 
+// Most concepts come with a name at most. Reading those would delay the page, so it waits.
+function addRareConcepts() {
+  let number = 0;
+  for (const [index, gap] of lexicon.gaps.splice(0).entries()) {
+    const id = `MESH:C${String((number += gap)).slice(1)}`;
+    if (!lexicon.names[index]) unnamed.add(id);
+    else if (!concepts.has(id)) addConcepts([[id, lexicon.names[index]]]);
+  }
+}
+
 addConcepts(lexicon.rows);
-lexicon.gaps.reduce((before, gap, index) => {
-  const id = `MESH:C${String(before + gap).slice(1)}`;
-  if (lexicon.names[index]) addConcepts([[id, lexicon.names[index]]]);
-  else unnamed.add(id);
-  return before + gap;
-}, 0);
 addConcepts(gathered.rows);
 // The pipeline's names come last, since a user's vocabulary may rename a concept.
 for (const [id, name] of gathered.names) {
@@ -25,7 +29,11 @@ for (const [id, name] of gathered.names) {
   if (!known && !id.includes(",")) addConcepts([[id, name]]);
 }
 
-const conceptName = (id) => concepts.get(id)?.name ?? id;
+function conceptName(id) {
+  if (!concepts.has(id)) addRareConcepts();
+  return concepts.get(id)?.name ?? id;
+}
+
 const linkName = (kbId) => idsIn(kbId).map(conceptName).join(", ") || "no concept";
 const inLexicon = (id) => concepts.has(id) || unnamed.has(id);
 

@@ -94,7 +94,7 @@ function select(groupKey, span, isOpen = true) {
   const { name, mentions } = group ?? { name: "This chemical", mentions: [] };
   const place = mentions.indexOf(mention) + 1;
   const progress = place ? `${place} of ${mentions.length}` : `${mentions.length} left`;
-  byId("position").textContent = `${name} · ${progress}`;
+  fill(byId("position"), element("span", {}, name), ` · ${progress}`);
   byId(`group ${groupKey}`)?.scrollIntoView({ block: "nearest", inline: "nearest" });
   reveal(byId("text").querySelector("[aria-current]"));
 }

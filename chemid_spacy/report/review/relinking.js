@@ -7,6 +7,7 @@ const OTHER_ID = /^(?!https?:)[A-Za-z][\w.-]*:\S+$/;
 const MAX_SYNONYMS = 6;
 
 function relinkMention(mention, remark = "") {
+  addRareConcepts();
   const { article } = reader;
   const { id = NIL, label = CHEMICAL } = mention;
   const text = textOf(article, mention);

@@ -8,9 +8,6 @@ const COLUMNS_ON_PAPER = 6;
 const LABEL_ON_PAPER = 10;
 const isPhone = matchMedia("screen and (max-width: 700px)");
 
-const years = values.map(([value]) => value).filter(isYear);
-const yearSpan = years.length > 1 ? years.at(-1) - years[0] + 1 : 0;
-
 function tableSection(table, query) {
   const found = matching(table.rows, query);
   const rows = found.slice(0, table.shown);
@@ -56,6 +53,11 @@ function columnsOf(rows) {
 
 function drawnTable(table, rows) {
   const columns = columnsOf(rows);
+  const years = columns
+    .map((column) => values[column][0])
+    .filter(isYear)
+    .sort((a, b) => a - b);
+  const hasChart = years.length > 1;
   const hasInexact = rows.some(({ inexact }) => inexact);
   const darkest = rows.reduce(
     (most, { cells }) => Math.max(most, ...[...cells.values()].map(({ articles }) => articles)),
@@ -68,7 +70,7 @@ function drawnTable(table, rows) {
     heading("bar", "Articles"),
     heading("uses", uses),
     hasInexact && heading("inexact", "Not exact"),
-    yearSpan && heading("chart", "Articles a year", small(`${years[0]} to ${years.at(-1)}`)),
+    hasChart && heading("chart", "Articles a year", small(`${years[0]} to ${years.at(-1)}`)),
     columns.map((column) =>
       heading(
         "per",
@@ -111,14 +113,14 @@ function drawnTable(table, rows) {
       total("bar", "Articles", [bar(row.articles / table.rows[0].articles), grouped(row.articles)]),
       total("uses", uses, grouped(row.uses)),
       hasInexact && total("inexact", "not exact", row.inexact && grouped(row.inexact)),
-      yearSpan && element("td", { className: "chart" }, chart(table, row)),
+      hasChart && element("td", { className: "chart" }, chart(table, row, years)),
       columns.map(perCell),
     );
   };
   const isWide =
     columns.length > COLUMNS_ON_PAPER ||
     columns.some((column) => valueName(column).length > LABEL_ON_PAPER);
-  const className = `${isWide || isPhone.matches ? "wraps" : ""} ${yearSpan ? "charted" : ""}`;
+  const className = `${isWide || isPhone.matches ? "wraps" : ""} ${hasChart ? "charted" : ""}`;
   return element(
     "table",
     { className },
@@ -143,7 +145,7 @@ const bar = (share) =>
   );
 
 // Each to its own scale, to show its trend. A year's whole height takes the click.
-function chart(table, row) {
+function chart(table, row, years) {
   const cells = [...row.cells.values()].filter(({ column }) => isYear(values[column]?.[0]));
   const highest = Math.max(...cells.map(({ articles }) => articles));
   const bars = cells.map(({ column, articles }) => {
@@ -160,7 +162,11 @@ function chart(table, row) {
   });
   return shape(
     "svg",
-    { viewBox: `0 0 ${yearSpan} 1`, preserveAspectRatio: "none", "aria-hidden": true },
+    {
+      viewBox: `0 0 ${years.at(-1) - years[0] + 1} 1`,
+      preserveAspectRatio: "none",
+      "aria-hidden": true,
+    },
     bars,
   );
 }
