@@ -27,11 +27,12 @@ _ANY_COMPOUND = re.compile(rf"{COMPOUND} \(?[\dA-Z]")
 _CALLED_COMPOUND = re.compile(rf"\b{COMPOUND} \(?\Z")
 _CALLED = re.compile(
     r"\b(?i:analog(?:ue)?|derivative|inhibitor|intermediate|product|ligand|metabolite|isomer"
-    r"|precursor|conjugate|prodrug|congener|substrate|adduct|structure)s? \(?\Z"
+    r"|precursor|chemical|prodrug|congener|substrate|adduct|structure)s? \(?\Z"
 )
 _OTHER_THING = re.compile(
     r"\b(?i:fig(?:ure)?s?\.?|supplements?|tables?|schemes?|charts?|eqs?\.?|equations?|refs?\.?"
     r"|sections?|entry|entries|panels?|lanes?|steps?|stages?|phases?|grades?|groups?|\w*types?"
+    r"|methods?|first|second|third"
     r"|class|files?|videos?|examples?|days?|positions?|experiments?|exons?|[CH]) ?\(?\Z"
 )
 _TIME_BEFORE = re.compile(
@@ -46,7 +47,7 @@ _QUANTITY = re.compile(
 _ADJECTIVE = re.compile(r"-(?:[a-z]+ed|bound|like)\b")
 # A number counts things before a noun. As a label it stands where a noun would.
 _BEFORE_A_NOUN = re.compile(
-    r"(?:\b(?i:of|for|than|as|with|from|besides|that|while|whereas|if|and|but|both|only|give|gave"
+    r"(?:\b(?i:of|for|than|as|with|from|besides|since|when|that|while|whereas|if|and|but|both|only|give|gave"
     r"|afford(?:ed)?|yield(?:ed)?|(?:however|thus|therefore|moreover|previously),)"
     r"|[a-z)][.;]|g\),) \Z"
 )
@@ -55,15 +56,17 @@ _MEASURE_OF = re.compile(
     r"|scale|charge|MOI|degrees?|size|order|power|threshold|level|age|consist\w*) of \Z"
 )
 _AFTER_A_NOUN = re.compile(
-    r"[.,;] |[.:]?(?:\n|\Z)| [(\[]"
+    r"[.,;] |[.:]?(?:\n|\Z)|\)| [(\[]"
     r"| (?:was|were|is|are|ha[sd]|have|can|could|m(?:ay|ight|ust)|d(?:id|oes)"
     r"|also|with|in|by|at|as|to be|against|show\w*|exhibit\w+|display\w+|demonstrat\w+|reveal\w+"
-    r"|indicat\w+|suggest\w+|gave|afforded|inhibit(?:s|ed)|possess\w+)\b"
+    r"|resembl\w+|indicat\w+|suggest\w+|gave|afforded|inhibit(?:s|ed)|possess\w+)\b"
 )
-_IN_BRACKETS = re.compile(r"(?<!\band)(?<!\bor)(?<=[\w)]) \(\Z")
+_IN_BRACKETS = re.compile(r"(?:[^\W\d]\d?|\))(?<!\band)(?<!\bor) \(\Z")
 _IN_SERIES = re.compile(rf"\b({SERIES}) (\d{{1,3}}[A-Za-z]?)\b(?![.,]\d)")
 _MAX_RANGE = 100
 _REACH = 24
+# With this many definitions, the article is in the habit of numbering its compounds.
+_HABIT = 4
 
 
 class Use(NamedTuple):
@@ -88,6 +91,11 @@ def find_label_uses(
     known = _known_labels(text, runs, definitions, bold)
     uses = {each.start: Use(*each[:3]) for each in definitions}
     cites = bool(known) and cites_by_number(text, definitions, known)
+    if len({each.label for each in definitions}) >= _HABIT and not cites:
+        # `the enamine (25)` names no one compound, but 25 is a label all the same.
+        bracketed = (run for run in runs if run[0].start - 2 in name_ends and _is_closed(text, run))
+        called = (run for run in runs if _follows(_CALLED, text, run))
+        known.update(u.label for run in (*bracketed, *called) for u in run if u.label.isdecimal())
     for run in runs:
         if not (labels := [use for use in run if use.label in known]):
             continue
@@ -110,6 +118,8 @@ def _items(text: str, run: re.Match[str]) -> list[Use]:
         is_letter = item[0].islower() and item[0].isalpha()
         number = number if is_letter else "".join(filter(str.isdigit, item[0]))
         items.append(Use(spelled(number * is_letter + item[0]), *item.span()))
+    if len(items) == 2 and text[items[0].end : items[1].start] == ", and ":
+        return items[:1] if items[1].label.isdecimal() else items
     if _QUANTITY.match(text, run.end()) and not _ADJECTIVE.match(text, run.end()):
         del items[-1:]
         while items and items[-1].label.isdecimal():
@@ -163,13 +173,17 @@ def _is_marked(text: str, run: Run, labels: Run, bold: Collection[int]) -> bool:
 
 def _stands_as_noun(text: str, run: Run, name_ends: Container[int], cites: bool) -> bool:
     start, end = run[0].start, run[-1].end
-    if text.startswith(")", end) and _follows(_IN_BRACKETS, text, run):
+    if _is_closed(text, run):
         return not (cites or _follows(_OTHER_THING, text, run))
     if not _AFTER_A_NOUN.match(text, end) or _follows(_OTHER_THING, text, run):
         return False
     follows_name = start - 1 in name_ends and text[start - 1] == " "
     is_placed = _follows(_BEFORE_A_NOUN, text, run) and not _follows(_MEASURE_OF, text, run)
     return follows_name or is_placed
+
+
+def _is_closed(text: str, run: Run) -> bool:
+    return text.startswith(")", run[-1].end) and _follows(_IN_BRACKETS, text, run)
 
 
 def _is_lettered(label: str) -> bool:

@@ -35,10 +35,11 @@ _IDENTIFIED = re.compile(
     r"|deduced|confirmed|named)(?: as| to be)? \Z"
 )
 _PARENTHESISED = re.compile(r"\(\d{1,3}(?:[,–-] ?\d{1,3})*\)")
+_OTHER_CITATION = re.compile(r" \[\d[\d,–-]*\][ .,]|et al\.,? \(?(?:19|20)\d\d")
 _ENDS_HEADING = re.compile(r"[.:]?[^\S\n]*(?:\n|\Z)|[.:] ")
 _CLOSES = re.compile(r"[)\],.;:]| [(\[]|[^\S\n]*(?:\n|\Z)")
 _ONE_OF = re.compile(r"\b(?i:an?|one|the|this|new|known|corresponding) \Z")
-_REACH = 120
+_REACH, _MANY = 120, 8
 
 
 class Name(NamedTuple):
@@ -95,13 +96,21 @@ def find_label_definitions(
         if label.isdecimal():
             if cites:
                 return name.is_systematic and label in called
-            return has_neighbour or label in called or name.is_systematic
+            return has_neighbour or label in called or name.is_systematic or len(labels) >= _MANY
         if label[0].isalpha():
             has_sibling = any(other != label and other[0] == label[0] for other in labels)
             return (name.is_systematic and has_sibling) or label in called
         return not looks_like_unit(label) or _number(label) in series or label in called
 
     found = [*filter(holds, found)]
+    # `sclerotiorin (30)` after `sclerotiorin (21)` is a derivative of it.
+    first: dict[str, str] = {}
+    found = [
+        each
+        for each in found
+        if (name := names[each.name]).is_systematic
+        or first.setdefault(text[name.start : name.end].casefold(), each.label) == each.label
+    ]
     # A table may set a product's label beside the name of what it was made from.
     in_text = {each.label for each in found if not _is_in_cells(text, each, names)}
     return [d for d in found if d.label not in in_text or not _is_in_cells(text, d, names)]
@@ -165,7 +174,9 @@ def _leading(
 
 
 def cites_by_number(text: str, found: Sequence[Definition], labels: set[str]) -> bool:
-    """Whether most numbers in round brackets follow other words than names."""
+    """Whether it cites in no other way, and most such numbers follow other words than names."""
+    if len(_OTHER_CITATION.findall(text)) >= _MANY:
+        return False
     starts = sorted(each.start for each in found)
     ours = others = 0
     for match in _PARENTHESISED.finditer(text):

@@ -11,6 +11,7 @@ from typing import Any
 from chemid_spacy.article.model import CHEMICAL, COMPOUND_LABEL, EXACT, FORM, Mention
 from chemid_spacy.chemistry.label_uses import find_label_uses
 from chemid_spacy.chemistry.labels import Name, find_label_definitions
+from chemid_spacy.chemistry.symbols import ELEMENTS
 from chemid_spacy.structures import structure as kinds
 from chemid_spacy.structures.names import Names, is_systematic
 from chemid_spacy.structures.spans import is_cut, wider_places
@@ -184,7 +185,8 @@ def _with_labels(
 def _as_name(text: str, mention: Identified, names: Names) -> Name:
     name = text[mention.start : mention.end]
     systematic = is_systematic(name) and mention.structure.source != kinds.FORMULA
-    is_parent = not systematic and (len(name) < 4 or names.is_parent(name))
+    is_small = len(name) < 4 or mention.structure.formula in ELEMENTS
+    is_parent = not systematic and (is_small or names.is_parent(name))
     return Name(mention.start, mention.end, systematic, is_parent)
 
 

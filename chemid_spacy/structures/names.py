@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from string import digits
 from typing import Any
 
-from chemid_spacy.article.model import EXACT
+from chemid_spacy.article.model import EXACT, FORM
 from chemid_spacy.chemistry.formulas import Formula
 from chemid_spacy.chemistry.symbols import formula_names
 from chemid_spacy.chemistry.variants import split_isotope
@@ -27,6 +28,7 @@ _LOCANT = re.compile(r"(?<![A-Za-z\d])(?:\d\d?[a-z]?|[NO])'*[-,][\w(\[{]|yl\)|\d
 _POLYMERS = ("MESH:D011108", "MESH:D005936")
 _ISOTOPE = re.compile(r"\[[23]H\d*\]")
 _ONE_CENTRE = re.compile(r"(?:\(\d*([RS])\)|([RS]))-(?:\([+-]\)-)?(.+)")
+_ATOM = re.compile(r"\d*[A-Z][a-z]?")
 _GROUP = re.compile(r"\[[CNOS]H\d?\]")
 
 
@@ -58,7 +60,7 @@ class Names:
         if not found.inchikey:
             return found._replace(formula=found.formula or known["formula"])
         is_listed = found.source == kinds.LEXICON or any(known[key] for key in _REGISTRIES)
-        is_listed |= match == EXACT
+        is_listed |= match == EXACT or (match == FORM and found.source == kinds.FORMULA)
         return found._replace(is_listed=is_listed or bool(self.concepts_of(found.inchikey)))
 
     def _find(
@@ -99,6 +101,9 @@ class Names:
         partner = split_partner(name)
         if partner and "." not in (smiles or ".") and self._of_part(partner.rest).inchikey == key:
             return None
+        if _ATOM.fullmatch(name) and known["formula"] == f"{name.lstrip(digits)}2":
+            # `Cl` is not Cl2.
+            return Structure(kinds.SUBSTITUENT)
         if _is_group(name, smiles):
             return Structure(kinds.SUBSTITUENT)
         return Structure(kinds.LEXICON, smiles, key, known["formula"])
