@@ -12,13 +12,17 @@ _AFTER_ACRONYM = re.compile(r"(?<=[A-Z]{3})[1-9]\d(?:[,–−-][1-9]\d)+$")
 _SET_APART = re.compile(
     rf"(?<=[A-Za-z\d]{{3}})[.,]?[⁰¹²³⁴-⁹]+(?:[,˒–⁻-][⁰¹²³⁴-⁹]+)*$|(?<=[a-z]{{4}})[.,]{_NUMBERS}$"
 )
-_AFTER_FORMULA = re.compile(rf"(?:(?<=[A-Za-z])(?=\d\d)|[.,]){_NUMBERS}$")
+_AFTER_FORMULA = re.compile(rf"(?:(?<=[a-z])(?=\d\d)|[.,]){_NUMBERS}$")
 _NEW_SENTENCE = re.compile(r"\s+[A-Z][a-z\s]|\s*\n|\s*$")
 
 
-def is_cited(text: str, end: int) -> bool:
-    """Whether a word that ends here has what may be a citation glued to it."""
-    return _CITATION.match(text, end) is not None
+def is_cited(text: str, start: int, end: int) -> bool:
+    """Whether a name has what may be a citation glued to it. An author has an affiliation's."""
+    before = text[max(start - 3, 0) : start]
+    is_proper = (
+        text[start:end].istitle() and "\n" not in before and before.strip()[-1:] not in ".!?"
+    )
+    return not is_proper and _CITATION.match(text, end) is not None
 
 
 def before_number(name: str) -> str | None:

@@ -54,7 +54,7 @@ _ALKYL_BEFORE = re.compile(
     rf"(?<![^\s(])(?:(?:tert|sec|[nt]){_DASH})?(?:di|tri|iso)?(?:meth|eth|prop|but|benz|all)yl\s\Z",
     re.IGNORECASE,
 )
-_LINE_BREAK = re.compile(r"(?<=[A-Za-z)])[.,;]?[ \t]*\r?\n\s*(?=\S)")
+_LINE_BREAK = re.compile(r"(?<=[A-Za-z\d)])[.,;]?[ \t]*\r?\n\s*(?=\S)")
 _BEGINS_WITH_LOCANT = re.compile(rf"[(\[]*(?:{_PLACED}|{_DESCRIPTOR})")
 # `sodium` waits for its anion, and `6-phosphate` or `3-O-glucoside` for what carries it.
 _UNFINISHED = re.compile(r"(?:yl|ylene|ium|ic|ous|zinc|copper|iron)$")
@@ -82,7 +82,10 @@ def separate_names(text: str, start: int, end: int) -> Iterator[tuple[int, int]]
     for gap in _LINE_BREAK.finditer(text, start, end):
         before, after = text[start : gap.start()], text[gap.end() : end].partition("\n")[0].strip()
         is_new = _BEGINS_WITH_LOCANT.match(after) or all(map(is_systematic, (before, after)))
-        if is_new and _is_finished(before) and not _DEPENDENT.match(after):
+        if is_new and before.isdigit():
+            # The number of a table's row.
+            start = gap.end()
+        elif is_new and _is_finished(before) and not _DEPENDENT.match(after):
             yield start, gap.start()
             start = gap.end()
     yield start, end
@@ -92,7 +95,8 @@ def is_unmistakable(name: str) -> bool:
     """Whether it has a locant and so many words of nomenclature that it can be nothing else."""
     words = _WORD.findall(name) if is_systematic(name) else []
     known = sum(map(_is_part, words))
-    return known >= _ENOUGH_WORDS and 4 * known >= 3 * len(words) and not words[-1].endswith("ase")
+    is_whole = name[-1] not in _DASHES and not name.endswith("ase")
+    return is_whole and known >= _ENOUGH_WORDS and 4 * known >= 3 * len(words)
 
 
 def _is_finished(name: str) -> bool:
@@ -141,7 +145,8 @@ def _binds(first: re.Match[str], second: re.Match[str], known: str) -> bool:
     is_open = is_prefix(first[0])
     if re.search(rf"(?<![,{_DASHES}]) ", glue):
         # The space may be the sentence's, so the name must be one that cannot end here.
-        return is_open and _SUBSTITUTED.search(known) is not None
+        is_aside = _depth(glue) > 0 and not first.string[first.start() - 1 : first.start()].strip()
+        return is_open and not is_aside and _SUBSTITUTED.search(known) is not None
     if _HAS_LOCANT.search(glue):
         return True
     # So may a hyphen, as in `phenoxyl-hydrogen bond`.

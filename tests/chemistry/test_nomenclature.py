@@ -17,6 +17,7 @@ from chemid_spacy.chemistry.nomenclature import is_unmistakable, separate_names,
         "Of <Rac.-cis- (1-aza-bicyclo [2.2.2] oct-3-yl) -|4-chlorobenzamide|> 2 g were used.",
         "With <tert-butyl |4-hydroxypiperidine|-1-carboxylate> (3a), it worked.",
         "With <|4-nitrobenzoic| acid methyl ester>.",
+        "Crops had carbaryl (<1-(4-|chlorophenyl|)-3-methylurea>) sprayed.",
         "A <|phenoxyl|>-hydrogen bond.",
         "A 43-<|amino acid|> peptide.",
         "Both <|2-methylphenyl|>-substituted rings.",
@@ -45,6 +46,10 @@ def test_a_part_of_a_name_leads_to_the_whole(source):
 )
 def test_a_list_is_parted_and_a_wrapped_name_is_not(text, count):
     assert len(list(separate_names(text, 0, len(text)))) == count
+
+
+def test_a_rows_number_is_no_locant():
+    assert list(separate_names("3\n4-aminophenol", 0, 15)) == [(2, 15)]
 
 
 def test_a_long_name_of_nomenclatures_words_is_unmistakable_unless_it_is_an_enzymes():

@@ -24,6 +24,8 @@ from chemid_spacy.linking.notations import notation_link
         ("[11C]raclopride", "Raclopride", "form"),
         ("CD3OD", "Methanol", "form"),
         ("THF-d8", "tetrahydrofuran", "form"),
+        ("1,2-dioleoyl-sn-glycero-3-phosphocholine", "1,2-oleoylphosphatidylcholine", "exact"),
+        ("CeO2−δ", "ceric oxide", "form"),
         ("b-alanine", "beta-Alanine", "exact"),
         ("K4[Fe(CN)6]·3H2O", "potassium ferrocyanide", "form"),
         ("trans-[PtCl2(NH3)2]", "transplatin", "exact"),
@@ -50,6 +52,7 @@ SENTENCES = [
     "We dissolved {[Ru(bpy)3]Cl2} in {CD3CN} and coated {La 0.6 Sr 0.4 CoO 3−δ}.",
     "Tumours resist {cisplatin}12 and {curcumin}15–17 but not {imatinib}²³ or {Tween80}.",
     "It was washed with {NaHCO3}.12 The rats had {rapamycin}31 and {selenium}4,5 daily.",
+    "Work by Lea Carine2 found good control9 in this region37 of {hydrogen}.2 It fell.",
     "The compounds are:\n{2-(4-chlorophenyl)-5-methyl-N-propylthiazole-4-carboxamide}\n"
     "{3-(2-fluorophenyl)-1-methylpyrazole-5-carboxylic acid}\n{4-bromo-2-nitroaniline}",
 ]

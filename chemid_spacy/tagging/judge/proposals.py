@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from chemid_spacy.chemistry.citations import is_cited
 from chemid_spacy.chemistry.formulas import Formula
 from chemid_spacy.chemistry.look_alikes import is_beside, is_metal_lead
+from chemid_spacy.chemistry.morphemes import is_chemical_word
 from chemid_spacy.chemistry.nomenclature import is_unmistakable
 from chemid_spacy.chemistry.notations import find_notations
 from chemid_spacy.chemistry.notations.solids import is_doped, short_forms
@@ -98,7 +99,9 @@ def _cited_names(words: Words, rows: Rows) -> Iterator[tuple[Place, float]]:
     lasts -= is_numbered[lasts] & (lasts > firsts) & ~is_in_mesh(rows[lasts])
     for first, last in np.column_stack([firsts, lasts])[is_numbered[lasts + 1]].tolist():
         start, end = words.starts.item(first), words.ends.item(last)
-        if is_cited(words.text, end) and not words.is_mid_word(start):
+        # ChEBI also lists ordinary words, such as `control` and `region`.
+        is_chemical = is_in_mesh(rows[last]) or is_chemical_word(words.texts[last])
+        if is_chemical and is_cited(words.text, start, end) and not words.is_mid_word(start):
             yield (start, end), STRONG
 
 
