@@ -10,6 +10,8 @@ from operator import attrgetter, itemgetter
 from tempfile import TemporaryFile
 from typing import Any, NamedTuple
 
+import msgspec
+
 from chemid_spacy.article.model import CHEMICAL
 from chemid_spacy.formats.metadata import IDENTITY_KEYS, storable
 from chemid_spacy.formats.results import CITATION_KEYS, as_cell, value_of
@@ -37,7 +39,6 @@ from chemid_spacy.summary.tally import (
 )
 
 _SCHEMA = """
-PRAGMA page_size = 16384;
 PRAGMA journal_mode = OFF;
 PRAGMA temp_store = FILE;
 PRAGMA cache_size = -16000;
@@ -52,7 +53,7 @@ _UNKNOWN: tuple[object, ...] = (None, "", [])
 _REMEMBERED = frozenset((*CITATION_KEYS, *IDENTITY_KEYS))
 
 
-class Count(NamedTuple):
+class Count(msgspec.Struct, gc=False):
     """Of one row, or of its articles with one value of --per.
 
     `inexact` are the mentions that are not exact, or None where that is not known of all.
@@ -135,14 +136,13 @@ class Corpus:
         keys = self._tally.ranked(self._views[grouping], top)
         return (self._total(grouping, key) for key in keys)
 
-    def split(self, grouping: Grouping, key: str) -> Iterator[Count]:
+    def split(self, grouping: Grouping, key: str) -> list[Count]:
         """A row's count for each value of --per in order, and last for the articles with none."""
-        cells: dict[Value | None, list[Cell]] = {}
-        for cell in self._tally.cells(self._views[grouping], key):
-            if cell.scope & SPLIT:
-                cells.setdefault(cell.per, []).append(cell)
-        for per in sorted(cells, key=lambda per: (per is None, isinstance(per, str), per or 0)):
-            yield _summed(key, per, cells[per])
+        cells = self._tally.cells(self._views[grouping], key)
+        if len(cells) == 1:
+            return [_summed(key, cells[0].per, cells)]
+        splits = sorted((cell for cell in cells if cell.scope & SPLIT), key=_by_value)
+        return [_summed(key, per, [*each]) for per, each in groupby(splits, attrgetter("per"))]
 
     def rows_in(self, grouping: Grouping) -> int:
         return self._tally.keys(self._views[grouping])
@@ -277,7 +277,14 @@ def _trimmed(record: Record, columns: Collection[str]) -> Record:
     return record
 
 
+def _by_value(cell: Cell) -> tuple[bool, bool, Any]:
+    return cell.per is None, isinstance(cell.per, str), cell.per or 0
+
+
 def _summed(key: str, per: Value | None, cells: list[Cell]) -> Count:
+    if len(cells) == 1:
+        [cell] = cells
+        return Count(key, cell.articles, cell.uses, cell.inexact, per, cell.members)
     members: list[Member] = []
     articles = uses = 0
     inexact: int | None = 0
@@ -306,7 +313,7 @@ def open_corpus(
     """
     selection = selection or Selection()
     switches = (False, True) if has_switch else (selection.drugs,)
-    with closing(sqlite3.connect("")) as db, TemporaryFile(buffering=1 << 15) as file:
+    with closing(sqlite3.connect("")) as db, TemporaryFile() as file:
         try:
             db.executescript(_SCHEMA)
             papers = Papers(db, file, merges)

@@ -1,13 +1,14 @@
 """A corpus as a table, with a row for each chemical, class, pair or compound."""
 
 from collections.abc import Iterator
+from itertools import chain
 from typing import Any
 
 from chemid_spacy.article.identifiers import parse_ids
 from chemid_spacy.formats.results import as_cell, free_name
 from chemid_spacy.formats.tables.sheet_writing import Sheet
 from chemid_spacy.summary.choices import PLURALS, Grouping
-from chemid_spacy.summary.corpus import Corpus
+from chemid_spacy.summary.corpus import Corpus, Count
 
 _NAMES = {
     Grouping.PAIR: ["id_a", "name_a", "id_b", "name_b"],
@@ -50,26 +51,29 @@ def row_facts(corpus: Corpus, concept_id: str | None, name: str) -> dict[str, An
 def _rows(
     corpus: Corpus, grouping: Grouping, top: int | None, keys: list[str], typed: bool
 ) -> Iterator[list[object]]:
-    is_split = bool(corpus.per)
+    is_split, has_forms = bool(corpus.per), grouping != Grouping.PAIR
     for total in corpus.ranked(grouping, top):
         named = corpus.named(grouping, total.key)
-        if grouping == Grouping.COMPOUND and keys:
-            link = corpus.details(grouping, total)
-            known = [corpus.facts.own(named[0][1], parse_ids(link["ids"]), link["match"])]
-        else:
-            known = [row_facts(corpus, *each) for each in named] if keys else []
-        facts = [as_cell(each.get(key)) for each in known for key in keys]
+        facts = _facts(corpus, grouping, total, keys) if keys else ()
         for count in corpus.split(grouping, total.key) if is_split else [total]:
             forms, label = corpus.forms(grouping, count)
-            details = corpus.details(grouping, count) | {"not_exact": count.inexact}
-            yield [
-                *(cell for each in named for cell in each),
-                *[count.per] * is_split,
-                count.articles,
-                count.uses,
-                *["|".join(forms)] * (grouping != Grouping.PAIR),
-                *corpus.example(count),
-                *facts,
-                *map(details.get, _DETAILS[grouping]),
-                *[label] * typed,
-            ]
+            details = corpus.details(grouping, count)
+            details["not_exact"] = count.inexact
+            row: list[object] = [*chain(*named)]
+            if is_split:
+                row.append(count.per)
+            row += count.articles, count.uses
+            if has_forms:
+                row.append("|".join(forms))
+            row += *corpus.example(count), *facts, *map(details.get, _DETAILS[grouping])
+            yield [*row, label] if typed else row
+
+
+def _facts(corpus: Corpus, grouping: Grouping, total: Count, keys: list[str]) -> list[object]:
+    named = corpus.named(grouping, total.key)
+    if grouping == Grouping.COMPOUND:
+        link = corpus.details(grouping, total)
+        known = [corpus.facts.own(named[0][1], parse_ids(link["ids"]), link["match"])]
+    else:
+        known = [row_facts(corpus, *each) for each in named]
+    return [as_cell(each.get(key)) for each in known for key in keys]

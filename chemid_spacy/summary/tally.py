@@ -6,6 +6,7 @@ from array import array
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
+from itertools import chain
 from struct import Struct
 from typing import Any, NamedTuple
 
@@ -124,9 +125,12 @@ class Tally:
         """One for each value of --per and scope."""
         query = "SELECT cells FROM rows WHERE view = ? AND key = ? ORDER BY batch"
         batches = self.db.execute(query, (view, key))
-        cells = {(cell.per, cell.scope): cell for cell in _cells(next(batches)[0])}
+        first, second = _cells(next(batches)[0]), batches.fetchone()
+        if not second:
+            return first
+        cells = {(cell.per, cell.scope): cell for cell in first}
         alike: dict[tuple[Any, ...], tuple[Member, int]] = {}
-        for cell in (cell for (stored,) in batches for cell in _cells(stored)):
+        for cell in (cell for (stored,) in chain([second], batches) for cell in _cells(stored)):
             total = cells.setdefault((cell.per, cell.scope), Cell(cell.per, cell.scope, []))
             total.articles += cell.articles
             total.uses += cell.uses
