@@ -14,23 +14,29 @@ _DASH = r"[-‐‑–]"
 _MEASURE = rf"\s*(?:[.,]\d|[%±×/]|(?:{_DASH}|to)\s*\d|{_DASH}?(?:[kmµμunp]?(?:g|m|mol|l)|iu|ppm)\b"
 _MEASURE += r"|(?:\w*grams?|h|hours?|min|minutes|days?|weeks?|times|fold)\b)"
 _POSITION = rf"(?:{_DASH}?\d+| \d\d+|\(\d+\))(?!\d|{_MEASURE})"
-_AS_RESIDUE = re.compile(rf"(?i:{_SYMBOL})(?![a-z])|[A-Z](?:\d+[A-Z]?)?$|(?i:.*yl$|.*residue)")
+# Only residues come in the plural, or end in -yl.
+_AS_RESIDUE = re.compile(
+    rf"(?i:(?:{_SYMBOL})(?![a-z])|.*(?:yl|ines|ans)$|.*residue)|[A-Z]\d*[A-Z]?$"
+)
 _NUMBERED = re.compile(rf"{_NAME}{_POSITION}", re.I)
+_ARROW = r"(?:-to-| ?(?:→|->) ?)"
+_MODIFIED = r"(?:\w+ylat|sulfat|nitrat|glycat|ubiquitinat|citrullinat|deamidat)"
 _AFTER = re.compile(
-    rf"(?: ?\(\w+\))?(?:(?:,? and |,? or |, |/){_NAME})*"
-    rf"(?:[ -](?:residue|side.chain|codon|substitution|mutant|motif|repeat|kinase|phosphatase"
-    rf"|protease|(?:de)?phosphorylat|(?:de)?acetylation|(?:de)?methylation)|-rich"
-    rf"|(?: at| in)? (?:position|codon|residue)s? \d|(?:-to-| ?(?:→|->) ?){_NAME}"
-    rf"| (?:to|for) {_NAME} (?:substitution|mutation|change|transition|transversion))",
+    rf"(?: ?\(\w+\))?(?:(?:,? and |,? or |, |/){_NAME})*(?:-rich|{_ARROW}{_NAME}"
+    rf"|[ -](?:residue|side.chain|codon|substitution|mutant|motif|repeat|{_MODIFIED}ion)"
+    rf"| (?:protein )?(?:kinase|phosphatase|prote(?:in)?ase|deacetylase|demethylase)"
+    rf"|(?:,? at| in)? (?:position|codon)s? \d)",
     re.I,
 )
 _BEFORE = re.compile(
-    rf"(?:(?:conserved|catalytic|[NC]{_DASH}terminal|active.site|phosphorylated|residues?) "
-    rf"|{_NAME}(?:-to-| ?(?:→|->) ?)|(?:mutat|substitut)\w+ (?:\w+ ){{0,4}}(?:to|with|by|for) an? "
-    rf"|mutat\w+ (?:\w+ ){{0,4}}to )$",
+    rf"(?:(?:conserved|catalytic|initiator|[NC]{_DASH}terminal|active.site|residues?|histone H?\w+"
+    rf"|{_MODIFIED}(?:ed|ion (?:of|on|at))|mutat\w+ (?:\w+ ){{0,4}}to) "
+    rf"|{_NAME}{_ARROW}|poly-?(?:[DL]-)?)$",
     re.I,
 )
-_CHANGE = re.compile(rf"{_NAME} (?:to|for) {_NAME} (?:substitution|mutation|change)", re.I)
+_CHANGE = re.compile(
+    rf"{_NAME}(?:-?\d+)? (?:to|for) {_NAME} (?:substitution|mutation|change)", re.I
+)
 _LOOK_BACK = 60
 
 

@@ -210,6 +210,69 @@ def test_damage_is_named_and_the_rest_counts(chemid):
     assert all(f"bad.jsonl: line {line}:" in result.stderr for line in (4, 5, 6, 7))
 
 
+def test_subfolders_count_and_what_their_runs_skipped_is_named(chemid):
+    Path("all/more").mkdir(parents=True)
+    Path("bad.jsonl").write_text("{")
+    chemid("tag -o all/one.jsonl", "Only zinc.")
+    chemid("tag in.jsonl bad.jsonl -o all/more/shards --shard-size 2")
+    result = chemid("summarize all")
+    assert result.exit_code == 1 and "4 articles" in result.stderr
+    assert "all/more/shards lacks 1 of the files" in result.stderr
+
+
+@pytest.mark.parametrize("to", ["x.jsonl", "x --shard-size 1", "x.parquet"])
+def test_a_paper_that_pubmed_deleted_does_not_count(chemid, sheets, to):
+    if "parquet" in to:
+        pytest.importorskip("pyarrow")
+    article = (
+        "<PubmedArticle><MedlineCitation><PMID>{}</PMID><Article><ArticleTitle>{}</ArticleTitle>"
+        "</Article></MedlineCitation></PubmedArticle>"
+    ).format
+    Path("p.xml").write_text(
+        f"<PubmedArticleSet>{article(1, 'More on zinc')}{article(2, 'On mannitol')}"
+        f"{article(1, 'On urea')}<DeleteCitation><PMID>2</PMID></DeleteCitation></PubmedArticleSet>"
+    )
+    chemid(f"tag p.xml -o {to}")
+    result = chemid(f"summarize {to.split()[0]}")
+    assert "Urea" in result.stdout
+    assert result.stderr == "1 article, 1 duplicate merged, 1 deleted by PubMed: 1 chemical.\n"
+    chemid("tag p.xml -o p.xlsx")
+    assert [row[4] for row in sheets("p.xlsx")["mentions"][1:]] == ["urea"]
+
+
+def test_where_says_what_it_left_out_and_names_a_value_that_no_paper_has(chemid):
+    stderr = chemid("summarize r.jsonl --where arm=1 --where arm=7").stderr
+    assert "--where arm=7: no article has that; some have 1; 2" in stderr
+    assert "1 article, 0 duplicates merged, 2 left out by --where" in stderr
+
+
+def test_a_row_for_each_structure(table, chemid, papers):
+    pytest.importorskip("rdkit")
+    pytest.importorskip("py2opsin")
+
+    def paper(text, *keys):
+        mentions = [
+            {"start": 3 * n, "end": 3 * n + 2, "inchikey": [key], "smiles": [key], "formula": None}
+            | {
+                "label": "3a" if key == "CCO" else None,
+                "listed": False,
+                "structure_source": "opsin",
+            }
+            | {"type": "COMPOUND_LABEL" if text[3 * n].isdigit() else "CHEMICAL"}
+            for n, key in enumerate(keys)
+        ]
+        return {"id": text, "text": text, "mentions": mentions}
+
+    papers("s.jsonl", paper("AB 3a CD", "CCO", "CCO", "CCN"), paper("EF", "CCO"))
+    columns = "inchikey", "articles", "mentions", "spellings", "labels", "listed"
+    assert cells(table("summarize s.jsonl --by compound"), *columns) == [
+        ("CCO", "2", "3", "AB|EF", "3a", "False"),
+        ("CCN", "1", "1", "CD", "", "False"),
+    ]
+    assert cells(table("summarize s.jsonl --substructure O"), "name") == [("AB",), ("EF",)]
+    assert chemid("summarize s.jsonl --to sdf").stdout.count("$$$$") == 2
+
+
 def test_an_unfinished_folder_and_an_absent_section_are_pointed_out(chemid):
     chemid("tag in.jsonl -o shards --shard-size 1")
     progress = Path("shards/_chemid.json")
@@ -228,6 +291,11 @@ def test_an_unfinished_folder_and_an_absent_section_are_pointed_out(chemid):
         ("cut.jsonl.gz", "cut.jsonl.gz: a damaged gzip file"),
         ("missing.jsonl", "missing.jsonl: No such file"),
         ("r.jsonl --per journal", "--per journal: no article in the results has that"),
+        ("r.jsonl --where language=eng", 'tag again with --keep "language"'),
+        ("r.jsonl --where arm", "write COLUMN=VALUE"),
+        ("r.jsonl --drugs", "does not say what is a medicine"),
+        ("r.jsonl --by pair -o x.sdf", "an SD file holds compounds"),
+        ("empty.jsonl", "no article could be read"),
         ("r.jsonl --under Nothing", "no class has that name"),
         ("r.jsonl --near ' '", "--near needs a word"),
         ("r.jsonl -o r.jsonl --to tsv", "is also an input"),
@@ -235,6 +303,7 @@ def test_an_unfinished_folder_and_an_absent_section_are_pointed_out(chemid):
     ],
 )
 def test_refusals(chemid, options, message):
+    Path("empty.jsonl").touch()
     Path("cut.jsonl.gz").write_bytes(gzip.compress(Path("r.jsonl").read_bytes())[:30])
     result = chemid(f"summarize {options}")
     assert (result.exit_code, result.stdout) == (2, "") and message in result.stderr
