@@ -20,7 +20,9 @@ from spacy.vocab import Vocab
 from thinc.api import Model, Optimizer
 
 from chemid_spacy.article.model import CHEMICAL
+from chemid_spacy.pipes.citations import without_citations
 from chemid_spacy.pipes.entities import Found, overlapping, remove_entities, spans_at, tagged
+from chemid_spacy.pipes.extensions import marks_of
 from chemid_spacy.pipes.gold import lesson_of
 from chemid_spacy.pipes.storage import FORMAT, StoredComponent
 from chemid_spacy.pipes.text import analysis_of
@@ -136,6 +138,7 @@ class ChemNer(StoredComponent, TrainablePipe):
     def set_annotations(self, docs: Iterable[Doc], scores: Iterable[list[Found]]) -> None:
         for doc, found in zip(docs, scores, strict=True):
             text = analysis_of(doc).text
+            found = list(without_citations(found, text, marks_of(doc)))
             if self.overwrite:
                 remove_entities(doc, overlapping(doc, found, text))
             elif self.spans_key is None and not self._has_warned:

@@ -22,6 +22,7 @@ _INTRODUCTION = re.compile(
     r"^(?:(?:here(?:in)?after|also|or|i\.e\.|abbreviated|termed|called|named|known|denoted"
     r"|referred|to|as),?\s)+"
 )
+_CONFIGURATION = re.compile(r"(?:\d{1,2}[a-z]?['′]*[RSEZ]\*?(?:, ?|$))+")
 _CLAUSE_END = re.compile(r"[.;:,!?]\s|\n\s*\n")
 _PART = re.compile(r"[^\W\d_]+")
 _TOKEN = re.compile(r"[^\s/]+")
@@ -130,6 +131,7 @@ def _is_short_form(text: str) -> bool:
         letters > 0
         and 2 <= len(text) <= _MAX_SHORT
         and len(text.split()) <= 2
+        and not _CONFIGURATION.fullmatch(text)
         and (not text.islower() or (2 <= letters <= 5 and " " not in text))
         and not any(char in "=<>%±" for char in text)
         and sum(map(text.count, "([")) == sum(map(text.count, ")]"))

@@ -45,7 +45,8 @@ def plain(text: str) -> str:
     """Drop accents and invisible characters; flatten subscripts, ligatures and dashes."""
     if text.isascii():
         return text
-    decomposed = unicodedata.normalize("NFKD", text.translate(_LOOK_ALIKES))
+    # A triple prime, for one, decomposes into more look-alikes.
+    decomposed = unicodedata.normalize("NFKD", text.translate(_LOOK_ALIKES)).translate(_LOOK_ALIKES)
     return "".join(char for char in decomposed if unicodedata.category(char) not in ("Mn", "Cf"))
 
 
