@@ -21,6 +21,7 @@ from chemid_spacy.summary.sameness import (
     counted_parts,
     is_confirmed,
     keys_of,
+    more_telling,
 )
 
 # A paper has the number of its first record. Only PubMed's own records have a `version`.
@@ -142,7 +143,8 @@ class Papers:
         first, last = sorted((a.paper, b.paper))
         self.db.execute("UPDATE records SET paper = ? WHERE paper = ?", (first, last))
         self.merged += 1
-        return _Candidate(first, a.numbers.joined(b.numbers), a.record)
+        record = a.record and b.record and more_telling(a.record, b.record)
+        return _Candidate(first, a.numbers.joined(b.numbers), record)
 
     def _numbers(self, paper: int) -> Numbers:
         columns = ", ".join(f"MAX({column})" for column in Numbers._fields)

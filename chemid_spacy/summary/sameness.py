@@ -83,8 +83,16 @@ def is_confirmed(key: str, a: Record, b: Record) -> bool:
     if key == "doi" and not all(titles):
         return True
     if key == "doi" and not _differ_by_subtitle(*titles):
-        return len(a.text) >= _MIN_TELLING_TEXT and _Counted(b).repeats(a)
+        # A rough look first, since a supplement may hold thousands.
+        words = set(a.text.split())
+        is_near = 2 * len(words.intersection(b.text.split())) > len(words)
+        return is_near and len(a.text) >= _MIN_TELLING_TEXT and _Counted(b).repeats(a)
     return a.text in b.text or _Counted(b).repeats(a)
+
+
+def more_telling(a: Record, b: Record) -> Record:
+    """The one to compare others with. A bare citation would fit them all."""
+    return max(a, b, key=lambda record: ("title" in record.meta, len(record.text)))
 
 
 def counted_parts(records: Sequence[Record], outdated: Sequence[str]) -> list[Record | None]:
@@ -112,12 +120,12 @@ class _Counted:
     """The wording and the chemicals of the records that already count."""
 
     def __init__(self, record: Record) -> None:
-        self.words, self.triples, self.ids = " ", set[int](), set[tuple[str, ...]]()
+        self.texts, self.triples, self.ids = list[str](), set[int](), set[tuple[str, ...]]()
         self.add(record)
 
     def add(self, record: Record) -> None:
         words = _words(record.text)
-        self.words += " ".join(words) + " "
+        self.texts.append(f" {' '.join(words)} ")
         self.triples.update(_triples(words))
         self.ids.update(mention.ids for mention in record.mentions if mention.ids)
 
@@ -147,7 +155,8 @@ class _Counted:
 
     def _has(self, words: list[str], slack: float) -> bool:
         if len(words) < 3:
-            return not words or f" {' '.join(words)} " in self.words
+            phrase = f" {' '.join(words)} "
+            return not words or any(phrase in text for text in self.texts)
         found = [index for index, triple in enumerate(_triples(words)) if triple in self.triples]
         covered = {index + step for index in found for step in range(3)}
         return len(words) - len(covered) <= slack * len(words)

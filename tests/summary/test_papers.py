@@ -115,9 +115,17 @@ def test_a_paper_has_all_that_its_records_know_in_any_order():
         assert merge(*order) == [(["zinc"], meta)]
 
 
-def test_a_record_without_numbers_does_not_join_two_papers():
-    for order in permutations([{"pmid": "7"}, {"pmid": "8"}, {}]):
-        assert len(merge(*(each | {"title": TITLE} for each in order))) == 2
+@pytest.mark.parametrize(
+    ("shared", "records"),
+    [
+        ({"title": TITLE}, [{"pmid": "7"}, {"pmid": "8"}, {}]),
+        ({"title": TITLE}, [{"text": ABSTRACT}, {"text": "A talk."}, {"text": ""}]),
+        (SUPPLEMENT, [{"title": "On zinc"}, {"title": "On urea"}, {}]),
+    ],
+)
+def test_a_bare_record_does_not_join_two_papers(shared, records):
+    for order in permutations(records):
+        assert len(merge(*(each | shared for each in order))) == 2
 
 
 @pytest.mark.parametrize(
