@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from chemid_spacy.chemistry.notations import find_notations, meanings
+from chemid_spacy.text.spelling import plain
 
 # Braces mark the notations.
 TEXTS = [
@@ -16,6 +17,7 @@ TEXTS = [
     "{25(OH)D} became {1α,25-(OH)2D3}, unlike {25-OH vitamin D}, 25-OHC or 17-OHDA.",
     "{18F-FDG} PET/CT, {[18F]FDG}-PET, {FDG}-PET, {Tc-99m MDP} and {68Ga-PSMA-11} SPECT.",
     "Figure 11C MAPK, CD11C cells, 13C-NMR, 18F-PET and an 18F-labeled probe on ITO/PET.",
+    "The bonds C11-C12 and N13-H13, F18-ETEC, Cu64-Zr36, (11C) DMSO and {F-18 FDG}.",
     "NMR ({CDCl3}, {DMSO-d6}, {(CD3)2SO}, {CD₃OD}, {[D8]THF}) but not CD3, CD28 or CHCl3.",
     "In {K4[Fe(CN)6]·3H2O}, {[Ru(bpy)3]2+}, {[Fe(CN)6]3−/4−} or {[BMIM][PF6]}.",
     "{cis-[PtCl2(NH3)2]}-treated cells, [{Co(TPP)2}] and {Pd(PPh3)4}.",
@@ -73,4 +75,4 @@ def test_any_jumble_of_their_parts_is_read_or_passed_over(pieces):
     text = "".join(pieces)
     for start, end, *_ in find_notations(text):
         assert text[start:end] == text[start:end].strip() != ""
-        assert all(meaning.match for meaning in meanings(text[start:end]))
+        assert all(meaning.match for meaning in meanings(plain(text[start:end])))

@@ -70,6 +70,7 @@ _IONIC_LIQUID = re.compile(
     r"\[(?P<alkyl>[A-Za-z]|[Cc]\d\d?)(?:mim|MIM|MIm|Mim)\]"
     rf"(?:\[(?P<bracketed>[A-Za-z\d()]{{1,10}})\]|(?P<bare>{'|'.join(_ANIONS)}){ENDS}|\+)"
 )
+# A square bracket, or a round one that holds a ligand.
 _SIGN = re.compile(
     rf"[\[(](?:(?<=\[)[A-Z(][^\s\]]{{2,60}}\]|(?<=[A-Za-z\d]\()(?:{_LIGAND}|P[A-Z]|C[ON]\)|NH3))"
 )

@@ -41,6 +41,7 @@ _DEUTERATED = re.compile(
     rf"|(?P<before>{_PARENT}){DASH}(?:d(?:{_COUNT}|{SPACE}[1-8](?![.\d]))?|D{_COUNT}(?={ENDS}))"
     rf"|(?:d{_COUNT}{DASH}|\[D{_COUNT}\]{DASH}?)(?P<after>{_PARENT})){ENDS}"
 )
+# A `D` that stands where it may be deuterium.
 _SIGN = re.compile(
     r"[Dd](?:(?<=[-‐‑–]d)(?![a-z])|(?<=[CO\d₀-₉\[]D)(?![a-z])|(?<=BD|lD| D)(?=Cl|2S|4)|\d\d?[-‐])"
 )

@@ -32,6 +32,7 @@ _SOLID = re.compile(
     rf"{BEGINS}(?:(?>{_ATOMS}|{_GROUP}){{2,16}}(?:(?<=[\d₀-₉])T[xₓ])?"
     rf"|(?=[A-Za-z]{{2,4}}{SPACE}(?:0\.|1{_SIGN_OF}[xy])){_SPACED}{{3,10}}){ENDS}"
 )
+# A decimal point, a variable that is no part of a word, or the comma in `(La,Sr)`.
 _SIGN = re.compile(
     r"[.,xyδₓ](?:(?<=[A-Za-z)][\d₀-₉]\.)[\d₀-₉]|(?<=[a-z] 0\.)\d+ [A-Z]"
     r"|(?<![.,])(?<![a-z]{2}.)(?<![ ][a-z].)(?![a-z])|(?<=[(][A-Z][a-z],) ?[A-Z])"

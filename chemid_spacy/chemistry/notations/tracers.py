@@ -50,28 +50,35 @@ _TRACER = re.compile(
     rf"|(?P<nuclide>{_NUCLIDE})(?P<gap>{_GAP}|(?=FDG)|(?<=18F)(?=DG|LT)))(?:{_CARRIER}|{_WORD}){ENDS}"
     rf"|{BEGINS}(?P<bare>FDG|FLT|FET|FDOPA|FMISO|PiB|PIB|MIBG|MIBI)(?={_GAP}{_SCAN}{ENDS})"
 )
+# A mass number before its symbol, or after it.
 _SIGN = re.compile(
     r"[1-9¹²⁵⁶⁸⁹](?<![\d⁰-⁹¹²³.].)(?:[\d⁰-⁹¹²³]{1,2}(?: ?m|ᵐ)?\)?[\] ]?[A-Z]"
     r"|(?<=[A-Za-z]-.)\d|(?<=Tc9|.F1))"
 )
 _SCANS = re.compile(r"PET|SPECT")
+_LONGEST_BARE = len("FDOPA PET")
+_PLAINLY_LABELLED = re.compile(
+    rf"(?:2{DASH})?\[|\(?[\d⁰-⁹¹²³]+\)?(?:[A-Z]{DASH}|{SPACE}?[mᵐ]|[A-Z][a-z])|[A-Z][a-z]{DASH}|Tc"
+)
 _BEFORE_SCAN = re.compile(rf"{_GAP}{_SCAN}{ENDS}")
 _MASS, _SYMBOL = re.compile(r"\d+ ?m?"), re.compile("[A-Z][a-z]?")
 
 
 def find(text: str) -> Iterator[Written]:
     for tracer in around(_SIGN, _TRACER, text):
-        # `Figure 11C MAPK` and `F18 ETEC` are no tracers, though `F-18 FDG` is.
-        is_joined = tracer["bracketed"] or (tracer["gap"] or "").strip()
-        is_heavy = len(_nuclide(tracer)[1]) > 1
-        is_code = tracer["code"] and (is_joined or is_heavy or _carrier(tracer) in _CARRIERS)
-        is_sure = bool(is_code or _BEFORE_SCAN.match(text, tracer.end()))
+        is_sure = _is_sure(tracer) or _BEFORE_SCAN.match(text, tracer.end()) is not None
         if is_sure or (tracer["bracketed"] and " " not in tracer[0]):
             yield Written(*tracer.span(), is_sure)
     for scan in _SCANS.finditer(text):
-        tracer = _TRACER.search(text, max(scan.start() - 8, 0), scan.end() + 1)
-        if tracer and tracer["bare"]:
-            yield Written(*tracer.span())
+        before = _TRACER.search(text, max(scan.start() - _LONGEST_BARE, 0), scan.end() + 1)
+        if before and before["bare"]:
+            yield Written(*before.span())
+
+
+def _is_sure(tracer: re.Match[str]) -> bool:
+    """`Figure 11C MAPK`, the bond `C11-C12` and the fimbriae of `F18-ETEC` are no tracers."""
+    is_plain = _PLAINLY_LABELLED.match(tracer[0]) is not None
+    return bool(tracer["code"]) and (is_plain or _carrier(tracer) in _CARRIERS)
 
 
 def read(name: str) -> Iterator[Meaning]:

@@ -142,9 +142,7 @@ def _solids(view: Retyping) -> Iterator[tuple[Place, float]]:
     solids = {end: start for start, end, is_solid in view.element_runs if is_solid}
     yield from (((start, end), CERTAIN) for end, start in solids.items())
     text = words.text
-    shorts = {
-        initials for end, start in solids.items() for initials in short_forms(text[start:end])
-    }
+    shorts = {short for end, start in solids.items() for short in short_forms(text[start:end])}
     for each in view.analysis.definitions:
         if each.long_end in solids or is_doped(text[each.long_start : each.long_end]):
             shorts.add(each.short)
