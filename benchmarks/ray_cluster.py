@@ -27,7 +27,7 @@ from chemid_spacy.cli.main import app
 from chemid_spacy.formats.inputs import find_sources, read_records
 
 RESULTS = Path(__file__).with_name("results") / "ray.json"
-NODES = 2
+NODES, READINGS = 2, 20
 
 
 def save_stand_in(files: list[Path], folder: Path) -> float:
@@ -41,13 +41,15 @@ def save_stand_in(files: list[Path], folder: Path) -> float:
     ruler: Any = rules.add_pipe("entity_ruler")
     names = {entity.text for doc in docs for entity in doc.ents}
     ruler.add_patterns([{"label": "CHEMICAL", "pattern": name} for name in sorted(names)])
+    linker: Any = rules.add_pipe("attribute_ruler")
+    linker.add([[{"ENT_IOB": "B"}]], {"ENT_KB_ID": "MESH:D015032"})
     rules.to_disk(folder)
     return seconds
 
 
 def reading_seconds(files: list[Path]) -> float:
     """What the task that reads for all workers, on the driver's node, spends on an article."""
-    start, sources = time.process_time(), find_sources(files, print)
+    start, sources = time.process_time(), find_sources(files, print) * READINGS
     sent = [len(pickle.dumps(r)) for source in sources for r in read_records(source, None, None)]
     return (time.process_time() - start) / len(sent)
 
@@ -160,8 +162,8 @@ def measure(files: list[Path], copies: int, shard_size: int, folder: Path) -> di
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("files", type=Path, nargs="+", help="a few articles, such as PMC's XML")
-    parser.add_argument("--copies", type=int, default=4000, help="how many files the corpus has")
-    parser.add_argument("--shard-size", type=int, default=500)
+    parser.add_argument("--copies", type=int, default=1600, help="how many files the corpus has")
+    parser.add_argument("--shard-size", type=int, default=100)
     parser.add_argument("--output", type=Path, default=RESULTS)
     options = parser.parse_args()
     with TemporaryDirectory(ignore_cleanup_errors=True) as folder:

@@ -41,6 +41,12 @@ class Tagger:
         return Tagger, (self.job, self.extras)
 
     def __call__(self, tasks: Sequence[Task]) -> list[Result]:
+        return [*self._results(tasks)]
+
+    def stream(self, tasks: Iterable[Task]) -> Iterator[Result]:
+        return chain.from_iterable(map(self._results, in_batches(tasks, _CHARACTERS_AT_ONCE)))
+
+    def _results(self, tasks: Sequence[Task]) -> Iterator[Result]:
         if self._zone.articles >= _ARTICLES_PER_MEMORY_ZONE:
             # Forget the words seen so far, or the vocabulary would grow without end.
             self._zone.close()
@@ -56,20 +62,16 @@ class Tagger:
         ]
         docs = [content for content in contents if isinstance(content, Doc)]
         # In a batch, the network reads the next text while this one is judged and linked.
-        tagged, results = self.nlp.pipe(docs, batch_size=len(docs) or 1), []
+        tagged = self.nlp.pipe(docs, batch_size=len(docs) or 1)
         for (position, record), content in zip(tasks, contents, strict=True):
             error = f"{record.where}: {content}" if isinstance(content, InputError) else None
             warnings, article = record.warnings, None
             if isinstance(content, Doc):
                 warnings += problems_of(doc := next(tagged))
                 article = self._extracted(doc)
-            results.append(Result(position, warnings, error, article))
+            yield Result(position, warnings, error, article)
         # This ends the network's threads.
         next(tagged, None)
-        return results
-
-    def stream(self, tasks: Iterable[Task]) -> Iterator[Result]:
-        return chain.from_iterable(map(self, in_batches(tasks, _CHARACTERS_AT_ONCE)))
 
     def extract(self, doc: Doc) -> Any:
         """It must not hold the Doc, whose words are forgotten with their memory zone."""

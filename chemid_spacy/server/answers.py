@@ -116,7 +116,6 @@ class Answers:
         tasks, tally = [*_few_enough(_tasks(job, order.articles))], Tally()
         tagged = [*self._tagged(tagger, tasks, tally, True, len(tasks))]
         self._require_text(tally, OutputFormat.HTML)
-        self.tell(Progress(len(tasks), len(tasks)))
         rows, facts = [each.extract[0] for each in tagged], Facts(self._linker)
         review, summary, workbook = io.StringIO(), io.StringIO(), io.BytesIO()
         docs = (tagger.unpack(replace(each, extract=each.extract[1])) for each in tagged)
@@ -155,9 +154,8 @@ class Answers:
         may_skip: bool,
         total: int | None = None,
     ) -> Iterator[Tagged]:
-        for done, result in enumerate(tagger.stream(tasks)):
-            if done:
-                self.tell(Progress(done, total))
+        for done, result in enumerate(tagger.stream(tasks), 1):
+            self.tell(Progress(done, total))
             for warning in result.warnings:
                 logger.warning("%s", warning)
             if result.error and not may_skip:

@@ -52,7 +52,7 @@ function requestBody() {
 
 async function* jsonLines(response) {
   const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
-  let parts = [];
+  const parts = [];
   for (let chunk; !(chunk = await reader.read()).done;) {
     for (const [index, part] of chunk.value.split("\n").entries()) {
       if (index) yield JSON.parse(parts.splice(0).join(""));
@@ -67,6 +67,7 @@ async function tag(signal) {
   const body = requestBody();
   byId("results").hidden = true;
   showProgress("Sending, and waiting for a turn…");
+  byId("status").scrollIntoView({ block: "nearest" });
   const response = await fetch(`${location.origin}/report?${query}`, { method: "POST", body, signal });
   if (!response.ok) throw new Error((await response.json()).detail);
   for await (const line of jsonLines(response)) {
@@ -110,7 +111,7 @@ function showMessages(id, messages, heading) {
 
 // The messages name the command's options, two of which this page has fields for.
 function inPageWords(message) {
-  const worded = message.replace(/--(encoding|text-column)/g, (_, name) => `the field for the ${name.replace("-", " ")}`);
+  const worded = message.replace(/--(encoding|text-column)/g, "the field under “If a file is misread”");
   byId("more").open ||= worded !== message;
   return worded;
 }

@@ -204,6 +204,22 @@ def test_a_shard_is_not_made_again_without_a_file_that_has_gone_bad(chemid):
     assert result.exit_code == 2 and "since in/b.tar.gz cannot be read" in result.stderr
 
 
+def test_pubmeds_revisions_and_deletions_pass_through_shards(chemid, table):
+    def paper(pmid, title):
+        citation = f"<PMID>{pmid}</PMID><Article><ArticleTitle>{title}</ArticleTitle></Article>"
+        return f"<PubmedArticle><MedlineCitation>{citation}</MedlineCitation></PubmedArticle>"
+
+    deletion = "<DeleteCitation><PMID>2</PMID></DeleteCitation>"
+    files = [paper(1, "On zinc at length") + paper(2, "mannitol"), paper(1, "urea"), deletion]
+    for number, records in enumerate(files):
+        Path(f"{number}.xml").write_text(f"<PubmedArticleSet>{records}</PubmedArticleSet>")
+    result = chemid("tag 0.xml 1.xml 2.xml -o out --shard-size 1")
+    assert result.stderr.startswith("3 articles and 1 deletion:")
+    assert [row["name"] for row in table("summarize out")] == ["Urea"]
+    assert chemid("tag 2.xml -o 2.jsonl").exit_code == 0
+    assert chemid("tag 2.xml -o 2.tsv").exit_code == 2
+
+
 def test_a_summary_says_what_the_folder_lacks(chemid):
     Path("in/gone").symlink_to("unmounted")
     chemid(LINE)
