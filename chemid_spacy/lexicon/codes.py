@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 MESH, SMILES = "mesh", "smiles"
+STRUCTURES = ("inchikey", SMILES)
 _SEPARATOR = r"[ =:#_-]*"
 
 

@@ -44,7 +44,7 @@ _MARK = re.compile(
 class Compound(NamedTuple):
     """`match` says how it stands to the concept `kb_id`; both are empty if it has none.
 
-    An exact match leaves its facts to the concept.
+    An exact match leaves its facts to the concept, unless that is a class, as Nitrates is.
     """
 
     fact: Fact

@@ -6,14 +6,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from chemid_spacy.article.model import EXACT, FORM
 from chemid_spacy.chemistry.compositions import Composition
-from chemid_spacy.chemistry.formulas import read_formula
+from chemid_spacy.lexicon import identity
 from chemid_spacy.lexicon.arrays import pack_arrays, unpack_arrays
-from chemid_spacy.lexicon.codes import MESH, SMILES, Code, readings
-from chemid_spacy.lexicon.compounds import Compound, Compounds, form_marks, is_other_form
+from chemid_spacy.lexicon.compounds import Compounds
 from chemid_spacy.lexicon.facts import DRUG_CLASS, Extras, Fact, Facts, Kind
-from chemid_spacy.lexicon.keys import strict_key
+from chemid_spacy.lexicon.identity import Holder
 from chemid_spacy.lexicon.named_lines import NamedLines
 from chemid_spacy.lexicon.names import Name, NameTable, Source, SourcedName
 from chemid_spacy.lexicon.strings import Strings
@@ -21,6 +19,7 @@ from chemid_spacy.lexicon.strings import Strings
 PREFERRED, SYNONYM, CROSS_REFERENCED, UNCURATED = 1.5, 1.0, 0.625, 0.125
 # Pharmacologic Actions. Its children, such as Therapeutic Uses, are only headings.
 _ACTION_TREE, _MIN_ACTION_DEPTH = "D27.505.", 3
+MEDICINE = "medicine"
 _FACTS, _COMPOUNDS = "facts.npz", "compounds.npz"
 
 
@@ -48,18 +47,19 @@ class Concept:
     is_medicine: bool | None = None
 
 
-class Holder(NamedTuple):
-    """A concept that a code leads to. `match` is `EXACT`, or `FORM` for a salt's or an isomer's."""
-
-    kb_id: str
-    match: str
-
-
 class Substance(NamedTuple):
     """A chemical that FDA's UNII list has and MeSH has not."""
 
     name: str
     unii: str
+
+    @property
+    def is_medicine(self) -> bool:
+        return isinstance(self, Medicine)
+
+
+class Medicine(Substance):
+    """One that has an international or American drug name."""
 
 
 @dataclass(frozen=True)
@@ -148,6 +148,11 @@ class Lexicon:
         number = self.names.number_of(concept_id)
         return None if number is None else self.names.texts[self.names.rows_of(number)[0]]
 
+    def curated_ids(self, name: str) -> list[str]:
+        """The concepts that have the name from a source better than a depositor."""
+        rows = self.names.matching(name)
+        return list(dict.fromkeys(row.kb_id for row in rows if row.weight > UNCURATED))
+
     def parents_of(self, concept_id: str) -> list[str]:
         number = self.names.number_of(concept_id)
         return [] if number is None else json.loads(self.details[number])[1]
@@ -191,7 +196,9 @@ class Lexicon:
         trees = [tree for action in found for tree in self._trees_of(action)]
         for action in found:
             for parent in self.parents_of(action):
-                prefixes = tuple(f"{tree}." for tree in self._trees_of(parent) if _is_class(tree))
+                prefixes = tuple(
+                    f"{tree}." for tree in self._trees_of(parent) if is_class_tree(tree)
+                )
                 if parent not in found and any(tree.startswith(prefixes) for tree in trees):
                     found.append(parent)
         return found
@@ -214,82 +221,19 @@ class Lexicon:
 
         `is_typed` admits a bare PubChem id and a SMILES, as for a name that a user gave alone.
         """
-        codes = [code for code in readings(text, is_typed) if not self._is_name(text, code)]
-        for code in codes:
-            if found := self._holders(code):
-                return found
-            if compound := self._compound(code):
-                is_filed = compound.match == FORM and compound.kb_id in self
-                return [Holder(compound.kb_id, FORM)] * is_filed
-        return [] if any(code.is_sure for code in codes) else None
-
-    def _holders(self, code: Code) -> list[Holder]:
-        if code.registry == MESH:
-            return [Holder(code.value, EXACT)] * (code.value in self)
-        return [
-            Holder(self.names.kb_ids[number], EXACT if is_own else FORM)
-            for number in self.facts.with_code(code)
-            for is_own in [code.value in self.facts[number].xrefs.get(code.registry, ())]
-        ]
-
-    def _compound(self, code: Code) -> Compound | None:
-        """Any word of ten letters may be a UNII, which is no reason to index the compounds."""
-        is_word = code.registry == "unii" and not code.is_sure and code.value.isalpha()
-        return None if is_word or code.registry == MESH else self.compounds.with_code(code)
+        return identity.holders(self, text, is_typed)
 
     def identified_by(self, code: str) -> list[str]:
         """The concepts of any id, or else those that lump its form."""
         return [holder.kb_id for holder in self.holders(code, is_typed=True) or ()]
 
-    def _is_name(self, text: str, code: Code) -> bool:
-        if code.is_sure:
-            return False
-        formula = read_formula(text) if code.registry == SMILES else None
-        if formula and self.with_composition(formula.hill, formula.charge):
-            return True
-        return any(name.weight > UNCURATED for name in self.names.matching(text))
-
     def facts_named(self, name: str, is_typed: bool = False) -> Fact | None:
         """The ids, formula and charge of the very substance that a name, formula or id means."""
-        holders = self.holders(name, is_typed)
-        if holders is None:
-            compound = self.compounds.named(name)
-            ids = [] if compound else self._own_concepts(name)
-        else:
-            ids = [holder.kb_id for holder in holders if holder.match == EXACT]
-            codes = () if ids else readings(name, is_typed)
-            compound = next(filter(None, map(self._compound, codes)), None)
-        if compound and compound.match != EXACT:
-            return compound.fact
-        ids = [compound.kb_id] if compound else ids
-        if len(ids) == 1 and (concept := self.get(ids[0])):
-            return Fact(concept.xrefs, concept.formula, concept.charge)
-        substance = None if ids else self.substance(name)
-        is_meant = substance and form_marks(name) == form_marks(substance.name)
-        return Fact({"unii": [substance.unii]}) if substance and is_meant else None
-
-    def _own_concepts(self, name: str) -> list[str]:
-        listed = dict.fromkeys(row.kb_id for row in self.names.matching(name))
-        return [kb_id for kb_id in listed if self.match_of(name, kb_id) == EXACT]
+        return identity.facts_named(self, name, is_typed)
 
     def match_of(self, name: str, concept_id: str) -> str | None:
-        """`EXACT` for the concept's own substance, `FORM` for its salt, hydrate, ion, stereoisomer
-        or labelled form, and `BROADER` for another compound. None where the sources do not say.
-        """
-        if (heading := self.name_of(concept_id)) is None:
-            return None
-        key, own = strict_key(name), self.composition_of(concept_id)
-        if key == strict_key(heading):
-            return EXACT
-        compound = self.compounds.named(name)
-        if compound and compound.kb_id == concept_id:
-            return compound.match
-        if own and (match := _formula_match(name, own)):
-            return match
-        rows = (row for row in self.names.matching(name) if row.weight > UNCURATED)
-        if any(row.kb_id == concept_id for row in rows):
-            return FORM if is_other_form(name, heading) else EXACT
-        return None
+        """`EXACT`, `FORM`, or `BROADER` for another compound. None where the sources do not say."""
+        return identity.match_of(self, name, concept_id)
 
     def kind_of(self, concept_id: str) -> Kind | None:
         number = self._fact_number(concept_id)
@@ -309,7 +253,7 @@ class Lexicon:
     def substance(self, name: str) -> Substance | None:
         """Look a name or UNII up among the substances that have no concept."""
         fields = self.substances.find(name)
-        return Substance(*fields) if fields else None
+        return (Medicine if MEDICINE in fields[2:] else Substance)(*fields[:2]) if fields else None
 
     def _fact_number(self, concept_id: str) -> int | None:
         return self.names.number_of(concept_id) if self.facts else None
@@ -377,14 +321,7 @@ def _names(
     ]
 
 
-def _formula_match(name: str, own: Composition) -> str | None:
-    formula = read_formula(name)
-    if formula and (formula.hill, formula.charge) == own:
-        return FORM if formula.water or formula.oxidation else EXACT
-    return FORM if formula and formula.is_certain and formula.fits(*own) else None
-
-
-def _is_class(tree: str) -> bool:
+def is_class_tree(tree: str) -> bool:
     """The top of each tree of actions and uses is only a heading."""
     depth = _MIN_ACTION_DEPTH if tree.startswith(_ACTION_TREE) else _MIN_ACTION_DEPTH - 1
     return tree.count(".") >= depth
@@ -392,6 +329,6 @@ def _is_class(tree: str) -> bool:
 
 def _fact(concept: Concept, extras: Extras) -> Fact:
     actions = (tree for tree in concept.tree_numbers if tree.startswith(_ACTION_TREE))
-    if not extras.kind and any(map(_is_class, actions)):
+    if not extras.kind and any(map(is_class_tree, actions)):
         extras = extras._replace(kind=DRUG_CLASS)
     return Fact(concept.xrefs, concept.formula, concept.charge, extras)

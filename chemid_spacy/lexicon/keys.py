@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from itertools import accumulate, pairwise
 
 from chemid_spacy.chemistry.symbols import element_symbols
 from chemid_spacy.text.spelling import fold_letters, plain, uninverted, without_markup
@@ -23,6 +24,8 @@ _SERIES_LETTER = re.compile(r"(?<=[a-z]{4}) [aes]$")
 PLURAL_ENDING = re.compile(r"[a-z]{2}[^uosi\W\d]s$")
 _SALT_SPELLINGS = {"hcl": "hydrochloride", "hbr": "hydrobromide", "silate": "sylate"}
 _SALT_SPELLING = re.compile(r"(?<=[a-z]{4}\W)h(?:cl|br)\b|(?<=\b(?:me|be|to))silate")
+_LOCANT_FIRST = re.compile(r"[A-Za-z]-[A-Za-z][a-z]{3}")
+_SHORT_WORD = 3
 _GREEK = frozenset("alpha beta gamma delta epsilon kappa omega".split())
 
 
@@ -66,6 +69,24 @@ def same_symbols(first: str, second: str) -> bool:
         return False
     is_code = len(one) > 1 and _CODE_NUMBER.search(first) is not None
     return is_code or len(one) > 4 or (len(one) > 2 and one[1:] == other[1:])
+
+
+def loses_its_locant(name: str, listed: str) -> bool:
+    """Whether a name with the key of a plain word is another: `b-alanine` is not `Balanine`."""
+    is_word = listed.isalpha() and listed[1:].islower()
+    return is_word and _LOCANT_FIRST.match(plain(name)) is not None
+
+
+def joins_words(found: str, listed: str) -> bool:
+    """Whether a short word must be glued to its neighbour to spell it, as in `an esthetic`."""
+    breaks = set(accumulate(map(len, _PARTS.findall(fold_letters(listed)))))
+    text, length = fold_letters(found), 0
+    for one, following in pairwise(_PARTS.finditer(text)):
+        length += len(one[0])
+        is_apart = text[one.end() : following.start()].isspace() and length not in breaks
+        if is_apart and min(len(one[0]), len(following[0])) <= _SHORT_WORD and not found.isupper():
+            return (one[0] + following[0]).isalpha()
+    return False
 
 
 def are_siblings(first: str, second: str) -> bool:

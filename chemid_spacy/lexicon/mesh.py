@@ -1,5 +1,6 @@
 """Turn MeSH records into the concepts that a chemical can link to."""
 
+import re
 from collections.abc import Container, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -14,6 +15,7 @@ _CHEMICAL_TREES = (
 )
 # Antibody drugs and peptide hormones are proteins that articles name as drugs.
 _DRUG_PROTEIN_TREES = ("D12.776.124.486.485.114.224", "D06")
+REGIMEN_WORD = re.compile(r" (?:protocol|regimen|combination|chemotherapy)$")
 _TAGGED_SOURCES = {"TRD": Source.MESH_BRAND, "LAB": Source.MESH_CODE}
 
 

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from chemid_spacy.lexicon.arrays import pack_arrays, unpack_arrays
-from chemid_spacy.lexicon.keys import name_key, same_symbols
+from chemid_spacy.lexicon.keys import loses_its_locant, name_key, same_symbols
 from chemid_spacy.lexicon.strings import Strings, narrowed
 from chemid_spacy.lexicon.trigrams import TrigramIndex
 from chemid_spacy.text.spelling import uninverted
@@ -108,7 +108,7 @@ class NameTable:
             row
             for row in self.hashed_rows[first:end].tolist()
             if key and key_of(text := self.texts[row]) == key
-            if same_symbols(name, uninverted(text))
+            if same_symbols(name, uninverted(text)) and not loses_its_locant(name, text)
         ]
 
     def rows_with_keys(self, keys: Set[str]) -> list[int]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from chemid_spacy.lexicon.keys import name_key, plain_name, same_symbols
+from chemid_spacy.lexicon.keys import joins_words, name_key, plain_name, same_symbols
 from chemid_spacy.text.spelling import fold_letters
 from chemid_spacy.text.words import GLUED, NEW_PASSAGE, split_words
 
@@ -83,7 +83,9 @@ class Vocabulary:
         """Take in the marks that the entry opens and ends with, as in `(+)-XK1` or `Zn2+`."""
         primed = end + (plain_name(text[end : end + 1]) == "'")
         entry = self._entry(text[start:primed]) or self._entry(text[start:end])
-        if entry is None or entry.kb_id is None or _crosses_clause(text[start:end], entry.name):
+        if entry is None or entry.kb_id is None:
+            return None
+        if _crosses_clause(text[start:end], entry.name) or joins_words(text[start:end], entry.name):
             return None
         name = plain_name(entry.name)
         places = [i for i, char in enumerate(name) if char.isalnum()]

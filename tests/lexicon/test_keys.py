@@ -90,3 +90,8 @@ def test_a_vocabulary_still_finds_a_molecule_as_it_is_typed():
     vocabulary = Vocabulary((Entry("O(3)", "X:1"),))
     assert list(vocabulary.find("Then O(3) rose.")) == [(5, 9)]
     assert vocabulary.kb_id(tidy("O(3)")) == "X:1"
+
+
+def test_a_locant_is_not_the_first_letter_of_a_word():
+    assert not matches("b-alanine", "Balanine")
+    assert matches("nbutanol", "n-Butanol") and matches("X-Gluc", "XGluc")

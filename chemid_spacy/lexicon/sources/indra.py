@@ -3,8 +3,9 @@
 import csv
 import json
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from chemid_spacy.lexicon.mesh import MeshRecord
 
@@ -28,6 +29,13 @@ PUBCHEM_TABLES = tuple(
 )
 
 
+class ChebiEntry(NamedTuple):
+    name: str
+    parents: Sequence[str]
+    parts: Sequence[str]
+    roles: Sequence[str]
+
+
 def read_mesh(folder: Path) -> list[MeshRecord]:
     records = {
         mesh_id: MeshRecord(mesh_id, (name, *_split(synonyms, "|")), _split(trees, "|"))
@@ -42,16 +50,21 @@ def read_mesh(folder: Path) -> list[MeshRecord]:
     return list(records.values())
 
 
+def read_chebi(folder: Path) -> dict[str, ChebiEntry]:
+    return {
+        entry["id"]: ChebiEntry(
+            entry["name"],
+            *(
+                entry.get("relations", {}).get(kind, ())
+                for kind in ("is_a", "has_part", "has_role")
+            ),
+        )
+        for entry in json.loads((folder / CHEBI).read_bytes())
+    }
+
+
 def read_chebi_names(folder: Path) -> dict[str, str]:
-    return {entry["id"]: entry["name"] for entry in json.loads((folder / CHEBI).read_bytes())}
-
-
-def read_chebi_members(folder: Path) -> Iterator[tuple[str, str]]:
-    """Each entry with those that are a kind of it, or a part of it."""
-    for entry in json.loads((folder / CHEBI).read_bytes()):
-        relations = entry.get("relations", {})
-        yield from ((parent, entry["id"]) for parent in relations.get("is_a", ()))
-        yield from ((entry["id"], part) for part in relations.get("has_part", ()))
+    return {chebi_id: entry.name for chebi_id, entry in read_chebi(folder).items()}
 
 
 def read_xrefs(folder: Path) -> dict[str, dict[str, list[str]]]:

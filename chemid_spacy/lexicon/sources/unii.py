@@ -1,6 +1,7 @@
 """Read FDA's list of UNII names, and spell its capitals as articles do."""
 
 import re
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,6 +10,10 @@ from chemid_spacy.lexicon.names import Source
 from chemid_spacy.lexicon.sources.indra import read_rows
 
 UNII_NAMES = "UNII_Names.txt"
+# The tags of the bodies that name drugs, and of the lists of those that are sold.
+INN_TAGS = frozenset(("INN", "USAN"))
+APPROVED_TAGS = frozenset(("ORANGE BOOK", "PURPLE BOOK CDER", "EMA EPAR"))
+SOLD_TAGS = APPROVED_TAGS | {"VANDF"}
 _SOURCES = {
     "of": Source.UNII_OFFICIAL,
     "cn": Source.UNII_COMMON,
@@ -55,6 +60,10 @@ def read_unii(folder: Path) -> list[UniiSubstance]:
             listed = UniiName(_TAG.sub("", name), _SOURCES[kind], tag[1] if tag else "")
             substances[unii].names.append(listed)
     return list(substances.values())
+
+
+def tags_of(substances: Iterable[UniiSubstance]) -> set[str]:
+    return {name.tag for substance in substances for name in substance.names}
 
 
 def respelled(name: str, source: Source = Source.UNII_COMMON) -> str:

@@ -6,10 +6,10 @@ from collections.abc import Container, Iterable, Iterator
 
 from chemid_spacy.lexicon.concepts import CROSS_REFERENCED
 from chemid_spacy.lexicon.keys import name_key
-from chemid_spacy.lexicon.mesh import MeshRecord
 from chemid_spacy.lexicon.names import Source, SourcedName, key_of
 from chemid_spacy.lexicon.sources.unii import UniiName, UniiSubstance, respelled
 from chemid_spacy.training.knowledge_base.headings import Headings, is_distinctive
+from chemid_spacy.training.knowledge_base.ingredients import is_combination, named_ingredients
 from chemid_spacy.training.knowledge_base.unii_join import UniiJoin
 
 ENGLISH_WORDS = "english_words.txt"
@@ -21,8 +21,6 @@ _CATALOGUE = re.compile(
     r"|EINECS|HSDB|BRN)\b|\(AS |^INS-|^J\d+\.\d+[A-Z]$"
 )
 _CATALOGUE_TAGS = ("LANGUAL", "WHO-IP LATIN", "HPUS")
-_COMBINATION = re.compile(r",? (?:drug )?combination$|^.*\bcombination, ", re.IGNORECASE)
-_JOINER = re.compile(r",? and |, | ?[-/+] ?| with ")
 _TRUST = (
     *(Source.UNII_OFFICIAL, Source.UNII_BRAND, Source.UNII_CODE),
     *(Source.UNII_COMMON, Source.UNII_SYSTEMATIC),
@@ -77,7 +75,7 @@ def combination_products(
     wholes = {
         name.text: kb_id
         for kb_id, substance in owned
-        if _is_combination(headings.records[kb_id])
+        if is_combination(headings.records[kb_id])
         for name in substance.names
         if name.source == Source.UNII_BRAND
     }
@@ -113,12 +111,6 @@ def with_words_marked(names: Iterable[SourcedName], words: Container[str]) -> li
 
 def _mesh_combinations(headings: Headings) -> Iterator[tuple[frozenset[str], str]]:
     for kb_id, record in headings.records.items():
-        for name in record.names if _is_combination(record) else ():
-            parts = _JOINER.split(_COMBINATION.sub("", name))
-            ingredients = {headings.meaning(part) for part in parts}
-            if len(ingredients) > 1 and None not in ingredients:
-                yield frozenset(filter(None, ingredients)), kb_id
-
-
-def _is_combination(record: MeshRecord) -> bool:
-    return "combination" in record.names[0].lower() or record.is_under(("D26.310",))
+        for parts in named_ingredients(record, headings) if is_combination(record) else ():
+            if len(set(parts)) > 1 and None not in parts:
+                yield frozenset(filter(None, parts)), kb_id

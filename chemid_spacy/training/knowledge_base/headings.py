@@ -19,6 +19,11 @@ _MIXTURE = re.compile(
 _SHAPELESS_TREES = ("D05", "D09.698.365", "D09.698.373", "D08.811", "D13.444", "D26", "D27")
 
 
+# MeSH files heme, the enkephalins and other molecules that can be drawn among the proteins too.
+_DRAWN_TREES = ("D01", "D02", "D03", "D04", "D06", "D08.211", "D10", "D12.125", "D12.644", "D13")
+# Cytokines, signalling proteins and lipoproteins.
+_LARGE_TREES = ("D12.644.276", "D12.644.360", "D10.532")
+
 join_key = cache(strict_key)
 
 
@@ -35,6 +40,12 @@ def is_class(record: MeshRecord) -> bool:
         is_shapeless = all(tree.startswith(_SHAPELESS_TREES) for tree in record.trees)
         return is_shapeless or bool(_PLURAL_WORD.search(name) or _MIXTURE.search(name))
     return bool(PLURAL_ENDING.search(name) or _MIXTURE.search(name))
+
+
+def is_macromolecule(record: MeshRecord) -> bool:
+    """Whether it is a protein and nothing smaller."""
+    drawn = (tree for tree in record.trees if tree.startswith(_DRAWN_TREES))
+    return record.is_protein and all(tree.startswith(_LARGE_TREES) for tree in drawn)
 
 
 class Headings:

@@ -14,9 +14,9 @@ from chemid_spacy.lexicon.sources import indra
 from chemid_spacy.lexicon.sources.drugbank import read_drugs
 from chemid_spacy.lexicon.sources.mesh_release import read_full_mesh
 from chemid_spacy.lexicon.sources.unii import read_unii
-from chemid_spacy.training.knowledge_base.biologics import is_biologic
+from chemid_spacy.training.knowledge_base.biologics import find_biologics
 from chemid_spacy.training.knowledge_base.drugbank_join import DrugBank
-from chemid_spacy.training.knowledge_base.headings import Headings
+from chemid_spacy.training.knowledge_base.headings import Headings, is_macromolecule
 from chemid_spacy.training.knowledge_base.ions import ion_concepts
 from chemid_spacy.training.knowledge_base.structure_table import Structure
 from chemid_spacy.training.knowledge_base.structures import StructureSources
@@ -26,25 +26,22 @@ from chemid_spacy.training.knowledge_base.xrefs import Registries
 
 
 class JoinedSources:
-    """`concepts` and `extras` are the result; the other attributes show how it came about."""
+    """`concepts` and `extras` are what the joins give, before `review` checks them."""
 
     def __init__(self, tables: Path, annotated: Container[str]) -> None:
         self.mesh = read_full_mesh(tables)
         self.genes = {key_of(name) for name in indra.read_gene_names(tables)}
         self.registries = Registries(tables)
-        sources = StructureSources(tables)
+        sources = self.sources = StructureSources(tables)
         self.headings = Headings(r for r in self.mesh if r.kb_id in annotated or is_candidate(r))
         self.unii = join_unii(read_unii(tables), self.headings, sources.parsed)
-        biologics = {
-            kb_id
-            for kb_id, record in self.headings.records.items()
-            if is_biologic(record, self.unii.covered.get(kb_id, ()), self.genes, sources.parsed)
-        }
+        biologics = find_biologics(self.headings, self.unii, self.genes, sources.parsed)
         kept = {i for i in self.headings.records if i in annotated} | biologics
         plain = list(linkable_concepts(self.mesh, {}, kept))
         records = [self.headings.records[concept.id] for concept in plain]
 
-        self._drugbank, (own_unii, covered, _) = DrugBank(read_drugs(tables)), self.unii
+        self.drug_list = read_drugs(tables)
+        self._drugbank, (own_unii, covered, _) = DrugBank(self.drug_list), self.unii
         self.drugs = {
             r.kb_id: self._drugbank.entry(r, own_unii.get(r.kb_id), covered.get(r.kb_id, ()))
             for r in records
@@ -111,7 +108,10 @@ class JoinedSources:
     ) -> tuple[str, ...]:
         """The codes of the salts, hydrates and isomers that the record lumps."""
         substances = self.unii.covered.get(record.kb_id, ())
-        codes = [*record.related_codes, *listed.get("cas", ()), *(s.unii for s in substances)]
+        codes = [*record.related_codes, *(substance.unii for substance in substances)]
+        if is_macromolecule(record):
+            return tuple(codes)
+        codes += listed.get("cas", ())
         codes += sources.codes_of_forms(record, substances, self.verdicts[record.kb_id])
         return tuple(dict.fromkeys([*codes, *self._drugbank.codes(substances)]))
 

@@ -46,6 +46,6 @@ def medicine_names(lexicon: Lexicon) -> Iterator[tuple[str, int]]:
             elif source == Source.UNII_OFFICIAL or is_medicine(kb_id):
                 yield name, AMBIGUOUS if source == Source.WORD else CODE if is_code else GENERIC
     yield from ((name, BRAND) for name, *_ in lexicon.products if _WORD.fullmatch(name))
-    for name, _ in lexicon.substances:
+    for name, *_ in lexicon.substances:
         if _WORD.fullmatch(name) and not _PROTEIN.search(name):
             yield name, GENERIC

@@ -3,17 +3,16 @@
 import bz2
 import json
 import re
-import subprocess
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from rdkit import Chem, rdBase
 from rdkit.Chem.MolStandardize.rdMolStandardize import Uncharger
 
-from chemid_spacy.chemistry.compositions import hill_formula
 from chemid_spacy.lexicon.sources.plain_pickle import load_plain_data
 from chemid_spacy.lexicon.sources.pubchem import Compound, read_compounds
+from chemid_spacy.structures.molecules import formula_of
+from chemid_spacy.structures.opsin import Opsin
 from chemid_spacy.training.knowledge_base.structure_table import (
     ANHYDROUS,
     BASE,
@@ -34,7 +33,6 @@ _DESCRIPTORS = re.compile(
     re.IGNORECASE,
 )
 _RADICAL = re.compile(r" radical$", re.IGNORECASE)
-_HYDROGEN_ISOTOPES = {2: "D", 3: "T"}
 
 
 def listed_structures(tables: Path, lincs: bytes, drug_list: bytes) -> Iterator[Row]:
@@ -52,45 +50,32 @@ def listed_structures(tables: Path, lincs: bytes, drug_list: bytes) -> Iterator[
                 yield source, " ".join(name.split()), structure
 
 
-def named_structures(names: Iterable[str], jar: Path) -> Iterator[Row]:
+def named_structures(names: Iterable[str]) -> Iterator[Row]:
     """The structures of those names that are systematic."""
-    names = list(dict.fromkeys(names))
-    parsed = dict(parsed_structures(_run_opsin(jar, names)))
-    parsed |= _parsed_on_retry([name for name in names if name not in parsed], jar)
-    return ((OPSIN, name, structure) for name, structure in parsed.items())
+    opsin, for_radicals = Opsin(), Opsin("--allowRadicals")
+    for name in dict.fromkeys(names):
+        structure = _read(name, opsin)
+        if not structure and _RADICAL.search(name):
+            structure = _read(_RADICAL.sub("", name), for_radicals)
+        # OPSIN cannot read some stereodescriptors, but can the skeleton without them.
+        if not structure and _DESCRIPTORS.search(name):
+            skeleton = _read(_DESCRIPTORS.sub("", name), opsin)
+            structure = skeleton and skeleton.skeleton_only()
+        if structure:
+            yield OPSIN, name, structure
 
 
-def _parsed_on_retry(names: list[str], jar: Path) -> dict[str, Structure]:
-    """Radicals, and the skeletons of names whose stereodescriptors OPSIN cannot read."""
-
-    def retried(part: re.Pattern[str], *options: str) -> Iterator[tuple[str, Structure]]:
-        stems = {name: part.sub("", name) for name in names if part.search(name)}
-        found = dict(parsed_structures(_run_opsin(jar, dict.fromkeys(stems.values()), *options)))
-        return ((name, found[stem]) for name, stem in stems.items() if stem in found)
-
-    skeletons = {name: structure.skeleton_only() for name, structure in retried(_DESCRIPTORS)}
-    return skeletons | dict(retried(_RADICAL, "--allowRadicals"))
-
-
-def parsed_structures(lines: Iterable[str]) -> Iterator[tuple[str, Structure]]:
-    """Read OPSIN's output, in which a warning comes just before the line that it is about."""
-    warnings = ""
-    for line in lines:
-        smiles, tab, name = line.partition("\t")
-        if not tab:
-            warnings += line
-            continue
-        is_racemic = bool(_RELATIVE.search(name))
-        structure = standardised(smiles, is_racemic) if smiles else None
-        # OPSIN reads the phosphoryl of biochemists' names as if it lacked its hydroxy groups.
-        if structure and not ("phosphoryl" in name.lower() and "[PH" in structure.smiles):
-            if "APPEARS_AMBIGUOUS" in warnings:
-                yield from [(name, structure.composition_only())] * (structure.charge == 0)
-            elif "STEREOCHEMISTRY_IGNORED" in warnings and not (is_racemic or structure.stereo):
-                yield name, structure.skeleton_only()
-            else:
-                yield name, structure
-        warnings = ""
+def _read(name: str, opsin: Opsin) -> Structure | None:
+    reading, is_racemic = opsin.read(name), bool(_RELATIVE.search(name))
+    structure = standardised(reading.smiles, is_racemic) if reading.smiles else None
+    # OPSIN reads the phosphoryl of biochemists' names as if it lacked its hydroxy groups.
+    if not structure or ("phosphoryl" in name.lower() and "[PH" in structure.smiles):
+        return None
+    if reading.is_ambiguous:
+        return None if structure.charge else structure.composition_only()
+    if reading.ignores_stereochemistry and not (is_racemic or structure.stereo):
+        return structure.skeleton_only()
+    return structure
 
 
 def simpler_forms(rows: Iterable[Row]) -> Iterator[Row]:
@@ -118,19 +103,6 @@ def standardised(smiles: str, flat: bool = False) -> Structure | None:
         return _described(molecule) if molecule else None
 
 
-def _run_opsin(jar: Path, names: Iterable[str], *options: str) -> list[str]:
-    command = ["java", "-Dfile.encoding=UTF-8", "-XX:+UseSerialGC", "-jar", str(jar), "--name"]
-    return subprocess.run(
-        [*command, *options],
-        input="".join(f"{name}\n" for name in names),
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        encoding="utf-8",
-        errors="replace",
-        check=True,
-    ).stdout.split("\n")
-
-
 def _of_compound(compound: Compound) -> Structure | None:
     """A row counts only if its formula, its InChIKey and its SMILES or InChI agree."""
     structure = standardised(compound.smiles) if compound.smiles else None
@@ -152,17 +124,12 @@ def _described(molecule: Chem.Mol) -> Structure | None:
     key = Chem.MolToInchiKey(molecule)
     if not key:
         return None
-    counts: Counter[str] = Counter()
-    for atom in map(molecule.GetAtomWithIdx, range(molecule.GetNumAtoms())):
-        symbol = atom.GetSymbol()
-        counts[_HYDROGEN_ISOTOPES.get(atom.GetIsotope(), "H") if symbol == "H" else symbol] += 1
-        counts["H"] += atom.GetTotalNumHs()
     smiles = Chem.MolToSmiles(molecule)
     parts = smiles.split(".")
     parent = Chem.MolToInchiKey(_largest_part(molecule)) if len(parts) > 1 else key
     has_loose_atoms = len(parts) > 1 and any(re.fullmatch(r"\[[A-Za-z]+\]", p) for p in parts)
     return Structure(
-        hill_formula(counts),
+        formula_of(molecule),
         Chem.GetFormalCharge(molecule),
         key,
         "" if has_loose_atoms else smiles,

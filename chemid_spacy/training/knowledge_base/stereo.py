@@ -69,11 +69,11 @@ def _has_lost_configuration(best: Structure, found: list[Vote], votes: list[Vote
     others = [vote for vote in votes if vote not in found]
     is_stated = any(v.join == UNII_NAMES and not v.structure.is_whole for v in others)
     if is_stated and not best.stereo:
-        return _open_centres(best.smiles) > 0
+        return open_centres(best.smiles) > 0
     is_drawn = any(vote.structure.stereo > best.stereo for vote in others)
     is_named = any(vote.join == "parsed heading" for vote in found)
     is_suspect = is_drawn or any(vote.compound for vote in found)
-    return is_suspect and not is_named and _open_centres(best.smiles) >= _MANY_CENTRES
+    return is_suspect and not is_named and open_centres(best.smiles) >= _MANY_CENTRES
 
 
 def _drawing_rank(votes: list[Vote]) -> tuple[bool, int, bool]:
@@ -111,7 +111,7 @@ def _constitution(structure: Structure) -> str:
 
 
 @cache
-def _open_centres(smiles: str) -> int:
+def open_centres(smiles: str) -> int:
     """The number of carbons whose configuration is not given."""
     from rdkit import Chem
 

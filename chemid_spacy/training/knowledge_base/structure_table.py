@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
+from chemid_spacy.chemistry.compositions import element_counts
 from chemid_spacy.lexicon.sources.indra import read_rows
 
 STRUCTURES = "structures.tsv"
@@ -12,6 +13,7 @@ STRUCTURES = "structures.tsv"
 PUBCHEM, OPSIN, LINCS, DRUG_LIST = "pubchem", "opsin", "lincs", "drug list"
 # Listed by the SMILES of a hydrate, and of a salt or ion.
 ANHYDROUS, BASE = "anhydrous", "base"
+_MIN_PROTEIN_NITROGENS = 20
 
 
 class Structure(NamedTuple):
@@ -40,6 +42,11 @@ class Structure(NamedTuple):
     @property
     def is_whole(self) -> bool:
         return len(self.inchikey) > len(self.skeleton)
+
+    @property
+    def is_small(self) -> bool:
+        """Whether it is too small for a protein."""
+        return element_counts(self.formula)["N"] < _MIN_PROTEIN_NITROGENS
 
     def skeleton_only(self) -> "Structure":
         """Of a stereoisomer whose configuration is not known."""

@@ -14,7 +14,12 @@ from chemid_spacy.lexicon.sources.drugbank import Drug
 from chemid_spacy.lexicon.sources.pubchem import Compound, read_compounds
 from chemid_spacy.lexicon.sources.unii import UniiSubstance, respelled
 from chemid_spacy.training.knowledge_base import structure_table as table
-from chemid_spacy.training.knowledge_base.headings import is_class, is_distinctive, join_key
+from chemid_spacy.training.knowledge_base.headings import (
+    is_class,
+    is_distinctive,
+    is_macromolecule,
+    join_key,
+)
 from chemid_spacy.training.knowledge_base.inorganic import is_credible, stated_composition
 from chemid_spacy.training.knowledge_base.stereo import isomer
 from chemid_spacy.training.knowledge_base.structure_table import Structure
@@ -30,6 +35,7 @@ from chemid_spacy.training.knowledge_base.verdicts import (
 from chemid_spacy.training.knowledge_base.votes import (
     DRUG_LIST_NAME,
     DRUGBANK,
+    UNII_NAMES,
     WEIGHTS,
     Verdict,
     Vote,
@@ -84,7 +90,7 @@ class StructureSources:
         if is_class(record):
             return Verdict(None, [])
         votes = [
-            *self._by_drugbank(drug),
+            *self.by_drugbank(drug),
             *self._by_names(record, substance),
             *self._by_codes("MeSH CAS number", xrefs.get("cas", ())),
             *self._by_codes("PubChem's MeSH link", xrefs.get("pubchem", ())),
@@ -92,6 +98,8 @@ class StructureSources:
             *self._by_parsing(record, substance),
         ]
         heading = record.names[0]
+        if is_macromolecule(record) and not any(_may_be_protein(record, v) for v in votes):
+            return Verdict(None, votes)
         if symbol := element_symbol(record):
             verdict = of_element(symbol, votes)
         else:
@@ -136,6 +144,25 @@ class StructureSources:
         ]
         return tuple(filter(None, (*exact, *listed * (len(listed) == 1), *named)))
 
+    def rows(self) -> Iterator[tuple[Compound, Structure]]:
+        """Those of PubChem's whose structures hold up."""
+        return (
+            (v.compound, v.structure)
+            for c, v in self._by_code.items()
+            if v.compound and c == v.compound.cas
+        )
+
+    def anhydrous(self, structure: Structure) -> Structure:
+        return self._anhydrous.get(structure.smiles, structure)
+
+    def parsed_substance(self, substance: UniiSubstance) -> Structure | None:
+        """What most of its systematic names say."""
+        return next((v.structure for v in self._parsed("", systematic_names(substance))), None)
+
+    def _parsed(self, join: str, names: Sequence[str]) -> Iterator[Vote]:
+        readings = (_reading(name, self.parsed[name]) for name in names if name in self.parsed)
+        return agreed(join, [Vote("", reading) for reading in readings if reading])
+
     def _as_named(self, heading: str, vote: Vote) -> Vote:
         """UNII and the drug lists give a drug's name to the hydrate or salt that is sold."""
         structure = vote.structure
@@ -147,12 +174,12 @@ class StructureSources:
         ):
             return vote
         if not _HYDRATE.search(heading):
-            structure = self._anhydrous.get(structure.smiles, structure)
+            structure = self.anhydrous(structure)
         if vote.join == DRUG_LIST_NAME and not is_salt(heading):
-            structure = self._base(structure) or structure
+            structure = self.base(structure) or structure
         return vote._replace(structure=structure)
 
-    def _base(self, salt: Structure) -> Structure | None:
+    def base(self, salt: Structure) -> Structure | None:
         """None where the largest part may be the counter-ion, or one drug of several."""
         base, counts = self._bases.get(salt.smiles), element_counts(salt.formula)
         if not base or not counts.keys() <= NONMETALS | ONE_VALENCE:
@@ -179,18 +206,18 @@ class StructureSources:
             and all(map(SALT_WORD.fullmatch, salt.display_name.removeprefix(stem).split()))
             and not SALT_OR_ESTER.search(salt.display_name.removeprefix(stem))
         ]
-        names = sorted(name for salt in salts for name in _systematic_names(salt))
+        names = sorted(name for salt in salts for name in systematic_names(salt))
         keys = [join_key(respelled(salt.display_name)) for salt in salts]
         for join, structures in (
             ("parsed UNII salts", [self.parsed[name] for name in names if name in self.parsed]),
             ("PubChem salts", [row.structure for k in keys for row in self._by_name.get(k, ())]),
         ):
-            bases = list(filter(None, (self._base(salt) for salt in structures if salt.is_whole)))
+            bases = list(filter(None, (self.base(salt) for salt in structures if salt.is_whole)))
             if len({base.skeleton for base in bases}) == 1:
                 is_sure = len({base.inchikey for base in bases}) == 1
                 yield Vote(join, bases[0] if is_sure else bases[0].skeleton_only())
 
-    def _by_drugbank(self, drug: Drug | None) -> Iterator[Vote]:
+    def by_drugbank(self, drug: Drug | None) -> Iterator[Vote]:
         """Its key gets a formula from any drawing of that skeleton, a SMILES only from its own."""
         key = drug.inchikey if drug else ""
         if key in self._drawn:
@@ -217,15 +244,20 @@ class StructureSources:
         is_trivial = heading.isalpha() and not _SYSTEMATIC_ENDING.search(heading)
         for join, names in (
             ("parsed trivial heading" if is_trivial else "parsed heading", [heading]),
-            ("parsed UNII names", _systematic_names(substance) if substance else []),
+            ("parsed UNII names", systematic_names(substance) if substance else []),
             ("parsed MeSH terms", terms),
         ):
-            readings = (_reading(name, self.parsed[name]) for name in names if name in self.parsed)
-            yield from agreed(join, [Vote("", reading) for reading in readings if reading])
+            yield from self._parsed(join, names)
 
 
 def element_symbol(record: MeshRecord) -> str | None:
     return _SYMBOLS.get(record.names[0].lower())
+
+
+def _may_be_protein(record: MeshRecord, vote: Vote) -> bool:
+    """Small molecules share synonyms with proteins, but MeSH also maps a few to their targets."""
+    is_proven = not record.is_descriptor and vote.join in ("parsed heading", UNII_NAMES)
+    return is_proven or not vote.structure.is_small
 
 
 def _without_stereo(inchikey: str) -> str:
@@ -233,7 +265,7 @@ def _without_stereo(inchikey: str) -> str:
     return inchikey[:14] + inchikey[-1:]
 
 
-def _systematic_names(substance: UniiSubstance) -> list[str]:
+def systematic_names(substance: UniiSubstance) -> list[str]:
     nicknames = (Source.UNII_BRAND, Source.UNII_CODE)
     return sorted({name.listed for name in substance.names if name.source not in nicknames})
 

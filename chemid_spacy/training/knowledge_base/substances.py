@@ -3,13 +3,14 @@
 import re
 from collections.abc import Container, Iterable, Iterator
 
+from chemid_spacy.lexicon.concepts import MEDICINE
 from chemid_spacy.lexicon.named_lines import NamedLines
 from chemid_spacy.lexicon.names import Source, key_of
-from chemid_spacy.lexicon.sources.unii import UniiSubstance, respelled
+from chemid_spacy.lexicon.sources.unii import INN_TAGS, UniiSubstance, respelled, tags_of
 from chemid_spacy.text.spelling import uninverted
 from chemid_spacy.training.knowledge_base.drug_names import usable_names
+from chemid_spacy.training.knowledge_base.therapies import NUTRIENT_TAGS
 
-INN_TAGS = ("INN", "USAN")
 _ORGANIC_MATTER = re.compile(
     r"\b(WHOLE|ROOT|LEAF|FLOWER|FLOWERING|FRUIT|SEED|BARK|POLLEN|STEM|TOP|WOOD|JUICE|OIL|BULB|TWIG"
     r"|RHIZOME|TUBER|EXTRACT|COOKED|RAW|CELLS?|VIRUS|VACCINE|ANTIGEN|STRAIN|VECTOR|INSERT|SEROTYPE"
@@ -38,7 +39,7 @@ def is_chemical(substance: UniiSubstance) -> bool:
 
 def _rows(
     substances: Iterable[UniiSubstance], taken: Container[str]
-) -> Iterator[tuple[list[str], tuple[str, str]]]:
+) -> Iterator[tuple[list[str], tuple[str, ...]]]:
     chemicals = [(s, respelled(s.display_name)) for s in substances if is_chemical(s)]
     displayed = {key_of(name) for _, name in chemicals}
     for substance, display_name in chemicals:
@@ -47,4 +48,6 @@ def _rows(
         names = [text for text in texts if key_of(text) not in displayed]
         names += [display_name] * (len(display_name) > 4)
         free = [uninverted(name) for name in names if key_of(name) not in taken]
-        yield [substance.unii, *free], (uninverted(display_name), substance.unii)
+        tags = tags_of([substance])
+        marks = [MEDICINE] * bool(tags & INN_TAGS and not tags & NUTRIENT_TAGS)
+        yield [substance.unii, *free], (uninverted(display_name), substance.unii, *marks)

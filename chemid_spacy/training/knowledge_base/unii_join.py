@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from chemid_spacy.chemistry.symbols import ELEMENTS
 from chemid_spacy.lexicon.compounds import SALT_WORD, SALTS_OR_ESTERS
+from chemid_spacy.lexicon.mesh import MeshRecord
 from chemid_spacy.lexicon.names import Source
 from chemid_spacy.lexicon.sources.unii import UniiSubstance, respelled
 from chemid_spacy.training.knowledge_base.headings import (
@@ -16,6 +17,7 @@ from chemid_spacy.training.knowledge_base.headings import (
     Headings,
     is_class,
     is_distinctive,
+    is_macromolecule,
     sole_best,
 )
 from chemid_spacy.training.knowledge_base.structure_table import Structure
@@ -56,7 +58,7 @@ def join_unii(
             or _as_salt(substance, headings, official)
             or _by_synonym(substance, headings, parsed)
         )
-        if match:
+        if match and not _is_too_small(substance, headings.records[match[0]], parsed):
             join.covered[match[0]].append(substance)
             scores[match[0]][substance.unii] = match[1]
         else:
@@ -66,6 +68,14 @@ def join_unii(
         if sole_best(scores[kb_id]) and scores[kb_id][covered[0].unii] >= _SAME:
             join.own[kb_id] = covered[0]
     return join._replace(covered=dict(join.covered))
+
+
+def _is_too_small(
+    substance: UniiSubstance, record: MeshRecord, parsed: Mapping[str, Structure]
+) -> bool:
+    """Tuberin is a protein, and also a formamide."""
+    drawn = (parsed[name.listed] for name in substance.names if name.listed in parsed)
+    return record.is_descriptor and is_macromolecule(record) and any(s.is_small for s in drawn)
 
 
 def _main_names(substance: UniiSubstance) -> Iterator[str]:
@@ -125,6 +135,6 @@ def _by_synonym(
         return None
     ours = {parsed[name.listed].parent for name in substance.names if name.listed in parsed} - {""}
     theirs = {parsed[name].parent for name in record.names if name in parsed} - {""}
-    if ours and theirs and not ours & theirs:
+    if ours and (theirs or is_macromolecule(record)) and not ours & theirs:
         return None
     return best, _SAME if is_same[best] else _SYNONYM

@@ -10,17 +10,23 @@ from chemid_spacy.lexicon.sources import indra
 from chemid_spacy.lexicon.sources.drugbank import Drug
 from chemid_spacy.lexicon.sources.mesh_xml import registry_xrefs
 from chemid_spacy.lexicon.sources.unii import UniiSubstance, respelled
-from chemid_spacy.training.knowledge_base.headings import is_class, is_distinctive, join_key
+from chemid_spacy.training.knowledge_base.headings import (
+    is_class,
+    is_distinctive,
+    is_macromolecule,
+    join_key,
+)
 from chemid_spacy.training.knowledge_base.structures import element_symbol
 from chemid_spacy.training.knowledge_base.votes import DRUGBANK, WEIGHTS, Verdict
 
 Xrefs = dict[str, list[str]]
 
 # PubChem's tables make up longer numbers for compounds that have none.
-_MAX_CAS_LENGTH = 12
+MAX_CAS_LENGTH = 12
 _CONFIGURATION = re.compile(
     r"^(?:\([-+\dRSEZ,']+\)-|[DL]-|\d*(?:alpha|beta)-|cis-|(?:all-)?trans-)+"
 )
+_ION = re.compile(r"^[a-z]+(?:ide|ate|ite)$")
 _LISTED_JOINS = {"MeSH CAS number": "cas", "PubChem's MeSH link": "pubchem", "ChEBI": "chebi"}
 
 
@@ -30,19 +36,23 @@ class Registries:
             return indra.read_rows(tables / name)
 
         self._listed = indra.read_xrefs(tables)
-        self.chebi_names = indra.read_chebi_names(tables)
+        self.chebi = indra.read_chebi(tables)
+        self.chebi_names = {i: entry.name for i, entry in self.chebi.items()}
+        members = [(parent, i) for i, entry in self.chebi.items() for parent in entry.parents]
+        self._classes = {parent for parent, _ in members}
+        members += ((i, part) for i, entry in self.chebi.items() for part in entry.parts)
         self._chebi = _grouped(
             (join_key(name.removesuffix(" (anhydrous)")), i) for i, name in self.chebi_names.items()
         )
         self._stereoisomers = _grouped(
             (whole, part)
-            for whole, part in indra.read_chebi_members(tables)
+            for whole, part in members
             if _is_stereoisomer(self.chebi_names.get(part, ""), self.chebi_names.get(whole, ""))
         )
-        self._cas = _grouped((f"CHEBI:{row[1]}", row[0]) for row in rows(indra.CHEBI_TABLES[0]))
-        self._chembl = _grouped((f"CHEBI:{row[0]}", row[1]) for row in rows(indra.CHEBI_TABLES[1]))
-        self._cids = _grouped((f"CHEBI:{row[0]}", row[1]) for row in rows(indra.CHEBI_COMPOUNDS))
-        self.chebi_of_cid = _grouped((c, i) for i, cids in self._cids.items() for c in cids)
+        self.cas = _grouped((f"CHEBI:{row[1]}", row[0]) for row in rows(indra.CHEBI_TABLES[0]))
+        self.chembl = _grouped((f"CHEBI:{row[0]}", row[1]) for row in rows(indra.CHEBI_TABLES[1]))
+        self.cids = _grouped((f"CHEBI:{row[0]}", row[1]) for row in rows(indra.CHEBI_COMPOUNDS))
+        self.chebi_of_cid = _grouped((c, i) for i, cids in self.cids.items() for c in cids)
         checked = [row for row in rows(indra.CHEBI_COMPOUNDS) if row[2:] == ["Y"]]
         self._checked_chebi = _grouped((row[1], f"CHEBI:{row[0]}") for row in checked)
         # ChEBI's links to DrugBank lead from a salt to its parent, and from an atom to its ion.
@@ -54,7 +64,7 @@ class Registries:
             (join_key(value) if kind == "NAME" else f"{kind}:{value}", drug)
             for drug, kind, value, _ in drugs
         )
-        self._chembl |= _grouped((row[0], row[2]) for row in drugs if row[1] == "CHEMBL")
+        self.chembl |= _grouped((row[0], row[2]) for row in drugs if row[1] == "CHEMBL")
 
     def listed(self, record: MeshRecord, substance: UniiSubstance | None) -> Xrefs:
         """The ids that MeSH or a table gives the record, and its namesake in ChEBI."""
@@ -67,9 +77,14 @@ class Registries:
             xrefs.setdefault("unii", [substance.unii])
         return xrefs
 
+    def class_entries(self, key: str) -> list[str]:
+        """ChEBI names many a class, and each ion, in the singular of MeSH's heading."""
+        entries = self._chebi.get(key.removesuffix("|s"), ()) if key.endswith("|s") else ()
+        return [i for i in entries if i in self._classes or _ION.search(self.chebi_names[i])]
+
     def codes_in_chebi(self, xrefs: Mapping[str, list[str]]) -> list[str]:
         entries = xrefs.get("chebi", ())
-        return [code for table in (self._cids, self._cas) for code in _all(table, entries)]
+        return [code for table in (self.cids, self.cas) for code in _all(table, entries)]
 
     def completed(
         self,
@@ -83,6 +98,11 @@ class Registries:
         xrefs = dict(listed)
         if is_class(record):
             return {name: ids for name, ids in xrefs.items() if name in ("chebi", "cas", "unii")}
+        if is_macromolecule(record) and not verdict.structure:
+            for join in ("PubChem's MeSH link", *(vote.join for vote in verdict.votes)):
+                xrefs.pop(_LISTED_JOINS.get(join, ""), None)
+            verdict = Verdict(None, [])
+            drug = None if drug and drug.inchikey else drug
         if drug and _is_other_form(drug, record, verdict):
             drug = None
         drugs = [drug.id] if drug else _first_sole(self._drugs, _name_keys(record, substance))
@@ -101,7 +121,7 @@ class Registries:
             if drug and drug.cas and drug.inchikey == structure.inchikey != "":
                 xrefs.setdefault("cas", [drug.cas])
             for compound in verdict.compounds:
-                if len(compound.cas) <= _MAX_CAS_LENGTH:
+                if len(compound.cas) <= MAX_CAS_LENGTH:
                     xrefs.setdefault("cas", [compound.cas])
             xrefs["inchikey"] = [structure.inchikey] * bool(structure.inchikey)
             xrefs["smiles"] = [structure.smiles] * bool(structure.smiles)
@@ -119,7 +139,7 @@ class Registries:
         exact = self._exact_entry(chebi, drugs, cids, verdict)
         if exact != chebi:
             # PubChem links a heading to the compound of unknown configuration too.
-            if set(xrefs.get("pubchem", ())) & set(_all(self._cids, chebi)):
+            if set(xrefs.get("pubchem", ())) & set(_all(self.cids, chebi)):
                 del xrefs["pubchem"]
             xrefs["chebi"] = exact or chebi
         if cids and (is_element or (structure and structure.stereo)):
@@ -128,10 +148,10 @@ class Registries:
         drugs = drugs or _first_sole(self._drugs, leads)
         following = {
             "chebi": chebi,
-            "cas": _first_sole(self._cas, exact),
-            "pubchem": cids or _first_sole(self._cids, leads),
+            "cas": _first_sole(self.cas, exact),
+            "pubchem": cids or _first_sole(self.cids, leads),
             "drugbank": drugs,
-            "chembl": _first_sole(self._chembl, [*drugs, *leads]),
+            "chembl": _first_sole(self.chembl, [*drugs, *leads]),
         }
         found = {name: xrefs.get(name) or following.get(name) for name in (*following, *xrefs)}
         return {name: ids for name, ids in found.items() if ids}

@@ -37,7 +37,7 @@ def odd_names(lexicon: Lexicon, articles: Sequence[Article]) -> Iterator[OddName
         yield Context.of_name(chance.choice(_PRESCRIPTIONS).format(name)), kb_id
         yield _either_way(slip(name, chance), chance), kb_id
         yield _either_way(slip(slip(name, chance), chance), chance), kb_id
-    for name in some(name for name, _ in lexicon.substances if name.isalpha()):
+    for name in some(name for name, *_ in lexicon.substances if name.isalpha()):
         yield _either_way(name.lower(), chance), NIL
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from chemid_spacy.article.identifiers import NIL
 from chemid_spacy.article.model import Article
 from chemid_spacy.lexicon.concepts import Lexicon
-from chemid_spacy.lexicon.facts import BIOLOGIC, DRUG_CLASS
+from chemid_spacy.lexicon.facts import BIOLOGIC, DRUG_CLASS, MESH_ACTIONS
 from chemid_spacy.lexicon.foreign import ForeignNames
 from chemid_spacy.lexicon.keys import is_plural, name_key, tidy
 from chemid_spacy.lexicon.names import Name, NameTable
@@ -73,6 +73,8 @@ def _drugs(lexicon: Lexicon) -> Iterator[tuple[str, tuple[str, ...]]]:
         kb_id = lexicon.names.kb_ids[number]
         name = name_key((lexicon.name_of(kb_id) or "").partition(" ")[0])
         if name.isalpha() and (actions := lexicon.actions_of(kb_id)):
+            if lexicon.extras_of(kb_id).action_source != MESH_ACTIONS:
+                continue
             if lexicon.composition_of(kb_id) or lexicon.kind_of(kb_id) == BIOLOGIC:
                 yield name, actions
 

@@ -78,7 +78,7 @@ def _linker_names(mesh: list[MeshRecord], lexicon: Lexicon) -> Iterator[Name]:
     for text, kb_id, _, source in map(lexicon.names.sourced, range(len(lexicon.names.texts))):
         if Source.PUBCHEM <= source < Source.WORD and kb_id in chemicals:
             yield text, gazetteer.CHEBI_NAME, _GENE_CATEGORY + 1 + source - Source.PUBCHEM
-    for name, _ in lexicon.substances:
+    for name, *_ in lexicon.substances:
         yield name, gazetteer.CHEBI_NAME, _SUBSTANCE_CATEGORY
 
 

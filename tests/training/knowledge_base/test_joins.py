@@ -1,23 +1,13 @@
 """The rules that join the sources, each on a few rows written for it."""
 
-import csv
-import json
-
 import pytest
 
 pytest.importorskip("rdkit", reason="needs the train extra")
 
-from chemid_spacy.lexicon.concepts import Lexicon
 from chemid_spacy.lexicon.sources import indra
-from chemid_spacy.lexicon.sources.drugbank import DRUGBANK_VOCABULARY
 from chemid_spacy.lexicon.sources.indra import CHEBI_TABLES
-from chemid_spacy.lexicon.sources.pubchem import COMPOUND_TABLES
-from chemid_spacy.lexicon.sources.unii import UNII_NAMES
 from chemid_spacy.training.knowledge_base import structure_table as table
-from chemid_spacy.training.knowledge_base.drug_names import ENGLISH_WORDS
-from chemid_spacy.training.knowledge_base.join import JoinedSources
-from chemid_spacy.training.knowledge_base.standardise import simpler_forms, standardised
-from chemid_spacy.training.linker.build_lexicon import lexicon_of
+from chemid_spacy.training.knowledge_base.standardise import standardised
 
 NICOTINE, FLAT_NICOTINE = "CN1CCC[C@H]1c1cccnc1", "CN1CCCC1c1cccnc1"
 PROPAFENONE = "CCCNCC(O)COc1ccccc1C(=O)CCc1ccccc1"
@@ -27,53 +17,6 @@ CLOZAPINE = "CN1CCN(C2=Nc3cc(Cl)ccc3Nc3ccccc32)CC1"
 CLOZAPINE_TAUTOMER = "CN1CCN(C2=c3ccccc3=Nc3ccc(Cl)cc3N2)CC1"
 METHYLDOPA = "C[C@](N)(Cc1ccc(O)c(O)c1)C(=O)O"
 RECORD = "MESH:D000001"
-
-
-class Tables:
-    def __init__(self, folder):
-        self.folder, self.structures, self.chebi, self.drugs = folder, [], [], []
-        names = (*indra.INDRA_TABLES, *CHEBI_TABLES, *COMPOUND_TABLES, UNII_NAMES, ENGLISH_WORDS)
-        self.rows = {name: [] for name in names}
-        self.rows[indra.GENES].append(["Status"])
-
-    def descriptor(self, name, tree="D02.100"):
-        number = len(self.rows[indra.DESCRIPTORS]) + 1
-        self.rows[indra.DESCRIPTORS].append([f"D{number:06}", name, "", tree])
-
-    def unii(self, code, display_name, *others):
-        for name, kind in ((display_name, "of"), *others):
-            self.rows[UNII_NAMES].append([name, kind, code, display_name])
-
-    def drawn(self, source, name, smiles):
-        self.structures.append((source, name, standardised(smiles)))
-
-    def parsed_unii(self, code, display_name, smiles):
-        self.unii(code, display_name, (f"1-{code}-AMINE", "sys"))
-        self.drawn(table.OPSIN, f"1-{code}-AMINE", smiles)
-
-    def pubchem(self, cid, cas, smiles, name, *synonyms):
-        self.drawn(table.PUBCHEM, cas, smiles)
-        formula, _, key, *_ = standardised(smiles)
-        row = [cid, cas, formula, "", smiles, "", key, "", name, *synonyms]
-        self.rows[COMPOUND_TABLES[0]].append(row)
-
-    def lexicon(self) -> Lexicon:
-        for name, rows in self.rows.items():
-            (self.folder / name).write_text("".join("\t".join(row) + "\n" for row in rows))
-        (self.folder / indra.CHEBI).write_text(json.dumps(self.chebi))
-        with (self.folder / DRUGBANK_VOCABULARY).open("w", newline="") as file:
-            header = ["DrugBank ID", "Common name", "CAS", "UNII", "Standard InChI Key"]
-            csv.writer(file).writerows([header, *self.drugs])
-        table.write_structures([*self.structures, *simpler_forms(self.structures)], self.folder)
-        return lexicon_of(self.folder, JoinedSources(self.folder, ()))
-
-    def xrefs(self):
-        return self.lexicon().get(RECORD).xrefs
-
-
-@pytest.fixture
-def tables(tmp_path):
-    return Tables(tmp_path)
 
 
 def test_a_drug_gets_the_base_of_its_salt(tables):
@@ -215,5 +158,7 @@ def test_only_drugs_that_are_proteins_are_biologics(tables):
     tables.unii("U3", "ZORBAGRAST", ("ZORBAGRAST [INN]", "cn"), ("1-KETONE", "sys"))
     tables.drawn(table.OPSIN, "1-KETONE", PROPAFENONE)
     tables.descriptor("Human Growth Hormone", "D06.472.699.631")
-    tables.unii("U4", "HUMAN GROWTH HORMONE", ("SOMATROPIN [INN]", "cn"))
+    tables.unii(
+        "U4", "HUMAN GROWTH HORMONE", ("SOMATROPIN [INN]", "cn"), ("SOMATROPIN [VANDF]", "cn")
+    )
     assert tables.lexicon().ids_of_kind("biologic") == [RECORD, "MESH:D000004"]
