@@ -160,11 +160,11 @@ class Corpus:
 
     def named(self, grouping: Grouping, key: str) -> list[tuple[str | None, str]]:
         """The id and the name of a row's chemical, class or compound, or of both in a pair."""
-        if grouping == Grouping.COMPOUND:
-            return [(key, next(iter(self.forms(grouping, self._total(grouping, key))[0]), key))]
         cells = self._tally.cells(self._views[grouping], key)
         # Of two spellings, the greater has the small letters.
-        name = max(member.name for cell in cells for member in cell.members)
+        name = max([member.name for cell in cells for member in cell.members])
+        if not name:
+            name = next(iter(self.forms(grouping, self._total(grouping, key))[0]), key)
         sides = [(key, name)]
         if grouping == Grouping.PAIR:
             sides = [*zip(key.split("\t", 1), name.split("\t"), strict=True)]

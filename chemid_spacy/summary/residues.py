@@ -30,7 +30,7 @@ _AFTER = re.compile(
 )
 _BEFORE = re.compile(
     rf"(?:(?:conserved|catalytic|initiator|[NC]{_DASH}terminal|active.site|residues?|histone H?\w+"
-    rf"|{_MODIFIED}(?:ed|ion (?:of|on|at))|mutat\w+ (?:\w+ ){{0,4}}to) "
+    rf"|{_MODIFIED}(?:e[ds]|ion (?:of|on|at))|mutat\w+ (?:\w+ ){{0,4}}to) "
     rf"|{_NAME}{_ARROW}|poly-?(?:[DL]-)?)$",
     re.I,
 )

@@ -176,4 +176,6 @@ def _compound_share(compound: Compound) -> Share:
         "listed": compound.listed,
     }
     forms = () if kind.type == COMPOUND_LABEL else (form,)
-    return Share(compound.inchikey, "", forms, details, None)
+    # Any other link's name would be that of a different structure.
+    name = kind.name if kind.match == EXACT and kind.name else ""
+    return Share(compound.inchikey, name, forms, details, None)
