@@ -106,7 +106,7 @@ class Papers:
             meta, keys = record.meta, keys_of(record)
             version, revised = meta.get("pubmed_version"), meta.get("pubmed_revised")
             # MEDLINE's text form has the date alone.
-            version = int(version) if _VERSION.fullmatch(str(version)) else 1 if revised else 0
+            version = int(str(version)) if _VERSION.fullmatch(str(version)) else 1 if revised else 0
             if is_deletion(meta):
                 deletion = keys[0] or None, version or 1, self.records
                 self.db.execute("REPLACE INTO deletions VALUES (?, ?, ?)", deletion)
