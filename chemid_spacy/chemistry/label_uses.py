@@ -61,7 +61,7 @@ _AFTER_A_NOUN = re.compile(
     r"|also|with|in|by|at|as|to be|against|show\w*|exhibit\w+|display\w+|demonstrat\w+|reveal\w+"
     r"|resembl\w+|indicat\w+|suggest\w+|gave|afforded|inhibit(?:s|ed)|possess\w+)\b"
 )
-_IN_BRACKETS = re.compile(r"(?:[^\W\d]\d?|\))(?<!\band)(?<!\bor) \(\Z")
+_IN_BRACKETS = re.compile(r"(?:[^\W\d][\d-]*|\))(?<!\band)(?<!\bor) \(\Z")
 _IN_SERIES = re.compile(rf"\b({SERIES}) (\d{{1,3}}[A-Za-z]?)\b(?![.,]\d)")
 _MAX_RANGE = 100
 _REACH = 24
@@ -118,6 +118,8 @@ def _items(text: str, run: re.Match[str]) -> list[Use]:
         is_letter = item[0].islower() and item[0].isalpha()
         number = number if is_letter else "".join(filter(str.isdigit, item[0]))
         items.append(Use(spelled(number * is_letter + item[0]), *item.span()))
+    if looks_like_unit(items[0].label) and text.startswith(", ", items[0].end):
+        items = items[1:] if _follows(_TIME_BEFORE, text, items) else items
     if len(items) == 2 and text[items[0].end : items[1].start] == ", and ":
         return items[:1] if items[1].label.isdecimal() else items
     if _QUANTITY.match(text, run.end()) and not _ADJECTIVE.match(text, run.end()):

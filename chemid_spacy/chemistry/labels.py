@@ -80,6 +80,7 @@ def find_label_definitions(
         return []
     labels = {each.label for each in found}
     cites = cites_by_number(text, found, labels)
+    numbers = sum(map(str.isdecimal, labels))
     named = {each.label for each in found if not names[each.name].is_parent}
     series = {_number(label) for label in labels if label[-1].islower() and not _UNIT.match(label)}
     called = set(re.findall(rf"{COMPOUND} \(?({LABEL})", text))
@@ -96,7 +97,7 @@ def find_label_definitions(
         if label.isdecimal():
             if cites:
                 return name.is_systematic and label in called
-            return has_neighbour or label in called or name.is_systematic or len(labels) >= _MANY
+            return has_neighbour or label in called or name.is_systematic or numbers >= _MANY
         if label[0].isalpha():
             has_sibling = any(other != label and other[0] == label[0] for other in labels)
             return (name.is_systematic and has_sibling) or label in called

@@ -35,7 +35,6 @@ FACTORY = "chem_structures"
     default_config={"mend_spans": True},
 )
 def make_structures(nlp: Language, name: str, mend_spans: bool) -> "ChemStructures":
-    require_structures(FACTORY)
     return ChemStructures(nlp, mend_spans)
 
 
@@ -51,6 +50,7 @@ class ChemStructures:
         return vars(self) | {"_names": None}
 
     def __call__(self, doc: Doc) -> Doc:
+        require_structures(FACTORY)
         from chemid_spacy.structures.article import identify
 
         text = doc_text(doc)

@@ -45,8 +45,17 @@ def identify(
     mend_spans: bool = True,
 ) -> list[Identified]:
     """`mentions` are in order and apart, and so are those that come back."""
-    whole = _with_whole_names(text, mentions, names) if mend_spans else mentions
-    found = [_with_structure(text, mention, names) for mention in whole]
+    whole = _with_whole_names(text, mentions, names)
+    if mend_spans:
+        found = [_with_structure(text, mention, names) for mention in whole]
+    else:
+        intact, piece = {(m.start, m.end) for m in whole}, Structure(kinds.FRAGMENT)
+        found = [
+            _with_structure(text, m, names)
+            if (m.start, m.end) in intact
+            else replace(m, structure=piece)
+            for m in mentions
+        ]
     found = [_linked_by_structure(mention, names) for mention in _with_codes(text, found)]
     return _with_labels(text, found, names, bold, mend_spans)
 
@@ -152,6 +161,7 @@ def _with_labels(
     text: str, mentions: list[Identified], names: Names, bold: Collection[int], may_retype: bool
 ) -> list[Identified]:
     named = [m for m in mentions if m.label == CHEMICAL and m.structure.source not in _NO_COMPOUND]
+    named = [mention for mention in named if mention.structure.formula not in ELEMENTS]
     definitions = find_label_definitions(text, [_as_name(text, m, names) for m in named], bold)
     if not (uses := find_label_uses(text, definitions, bold, {m.end for m in mentions})):
         return mentions
@@ -185,8 +195,7 @@ def _with_labels(
 def _as_name(text: str, mention: Identified, names: Names) -> Name:
     name = text[mention.start : mention.end]
     systematic = is_systematic(name) and mention.structure.source != kinds.FORMULA
-    is_small = len(name) < 4 or mention.structure.formula in ELEMENTS
-    is_parent = not systematic and (is_small or names.is_parent(name))
+    is_parent = not systematic and (len(name) < 4 or names.is_parent(name))
     return Name(mention.start, mention.end, systematic, is_parent)
 
 

@@ -10,6 +10,8 @@ CONTROLS = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uff
 _FORMULA = re.compile(r"\s*(?![-+]\d+(?:[.,]\d+)?(?:[eE][-+]?\d+)?\Z)[-=+@]")
 # Where the list separator is a semicolon, Excel heeds only the quotation marks of the first cell.
 _FORMULA_AFTER_SEMICOLON = re.compile(r'([;\r\n])(?="*[-=+@])')
+# Needs no cleaning and no quotes, as most cells do.
+_PLAIN = re.compile(r"[A-Za-z0-9](?:[!#-+\--:<-~]| (?=[^ ]))*+")
 _NEEDS_QUOTES = {",": re.compile('[,;"\t\r\n]'), "\t": re.compile('["\t\r\n]')}
 
 
@@ -26,6 +28,8 @@ def write_table(
     def cell(column: int, value: object) -> str:
         if value is None or isinstance(value, int | float):
             return "" if value is None else str(value)
+        if type(value) is str and delimiter in _NEEDS_QUOTES and _PLAIN.fullmatch(value):
+            return value
         text = CONTROLS.sub(" ", str(value))
         text = text if keep_spacing else " ".join(text.split())
         if column and delimiter == ",":
