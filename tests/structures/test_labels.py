@@ -16,7 +16,7 @@ FORMULAS = {"C4H2ClNO3": "Cl", "C4H2BrNO3": "Br", "C15H10O7": "quercetin", None:
         (f"{CHLORO} (<3a>) and {BROMO} (<3b>, 85%). <3b> beat <3a>.", "Cl Br Br Cl"),
         (f"{CHLORO} (<3a>). See Figure 3a, Figs. 2a and 3a, Table 3a and C-3a.", "Cl"),
         (f"{CHLORO} (<8a>), {BROMO} (<8h>). For 8h, <8a> and <8h> took 8 h.", "Cl Br Cl Br"),
-        (f"Compound <7>: {CHLORO}\n\nWe gave 7 mg of <7> to 7 rats [7].", "Cl Cl"),
+        (f"Compound <7>: {CHLORO}\n\n7 mg of <7> was given to 7 rats [7].", "Cl Cl"),
         (f"<EXAMPLE 12>\n\nSynthesis of {BROMO}\n\nAs in <Example 12>, not 12.", "Br Br"),
         (f"Compounds <3a>–<c> were made: {CHLORO} (<3a>). <3b> was red.", "Cl - Cl -"),
         ("Compound <1> was identified as {quercetin}; <1> was active.", "quercetin quercetin"),

@@ -108,7 +108,8 @@ def test_without_the_extra(chemid, monkeypatch):
 
 def test_bioc_and_pubtator_carry_the_name_match_and_facts(chemid):
     document = json.loads(chemid("tag a.jsonl --to bioc-json --with cas").stdout)["documents"][0]
-    assert document["passages"][0]["annotations"][1]["infons"] == {
+    annotations = {a["text"]: a for each in document["passages"] for a in each["annotations"]}
+    assert annotations["ethanol"]["infons"] == {
         **{"type": "Chemical", "identifier": "MESH:D000431"},
         **{"name": "Ethanol", "match": "exact", "cas": "64-17-5"},
     }
