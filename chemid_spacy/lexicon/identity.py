@@ -13,6 +13,8 @@ from chemid_spacy.lexicon.keys import strict_key
 if TYPE_CHECKING:
     from chemid_spacy.lexicon.concepts import Lexicon
 
+_MAX_ABBREVIATION = 5
+
 
 class Holder(NamedTuple):
     """A concept that an id leads to, and whether the id is its own or that of what it lumps."""
@@ -40,7 +42,9 @@ def facts_named(lexicon: "Lexicon", name: str, is_typed: bool) -> Fact | None:
     if compound := lexicon.compounds.named(name):
         is_concept = compound.match == EXACT and not compound.fact.formula
         return _facts_of(lexicon, [compound.kb_id]) if is_concept else compound.fact
-    listed = lexicon.curated_ids(name)
+    is_word = len(name) > 3 and name[1:].islower()
+    # An abbreviation may mean anything, as `Val` does valsartan.
+    listed = lexicon.curated_ids(name) if len(name) > _MAX_ABBREVIATION or is_word else []
     # `phenol` is listed for Phenols too, and `(+)-catechin` has the loose key of `catechin`.
     named = [i for i in listed if strict_key(lexicon.name_of(i) or "") == strict_key(name)]
     if own := named or [i for i in listed if match_of(lexicon, name, i) == EXACT]:

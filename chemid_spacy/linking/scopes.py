@@ -36,12 +36,16 @@ _GIVEN = re.compile(
 )
 # The stems that WHO gives to protein drugs.
 _COINED = re.compile(r"(?:mab|cept|stim|plase|(?<![Pp]ep)tide)\b|Vaccin|poetin")
+_EFFECT = re.compile(r" (?:Effects?|Activity|Activities)$")
 _REACH = 24
 _ADRENERGIC = re.compile(r"[ -]adrenergic(?= )|^adrenergic ", re.IGNORECASE)
 _GREEK_FIRST = re.compile(r"(?:alpha|beta)\b")
 _MIN_ACRONYM = 4
 _CAPITALS = re.compile(r"(?<![\w-])[A-Z]{2,8}(?!\w|-[A-Z\d])")
-_AS_REGIMEN = re.compile(r"(?:cycles|courses) of \0|\0(?:-like)? (?:regimen|chemotherapy)")
+_AS_REGIMEN = re.compile(
+    r"(?:(?:cycles|courses) of|receiv\w+|(?:treated|chemotherapy) with) \0"
+    r"|\0(?:-like)? (?:regimen|chemotherapy)"
+)
 
 
 class Scopes:
@@ -57,7 +61,7 @@ class Scopes:
                 short = REGIMEN_WORD.sub("", name.text) if kind == facts.REGIMEN else name.text
                 if short != name.text:
                     self._regimens[short][name.kb_id] = name.text
-                elif self._is_telling(name):
+                elif self._is_telling(name, kind):
                     entries.append(Entry(uninverted(name.text), name.kb_id))
         if facts.DRUG_CLASS in self._labels:
             # MeSH spells out what everyone calls beta-blockers.
@@ -139,8 +143,11 @@ class Scopes:
         kind = kinds.pop() if len(kinds) == 1 else None
         return self._labels.get(kind) if kind else None
 
-    def _is_telling(self, name: SourcedName) -> bool:
-        is_short = is_acronym(name.text) and len(name.text) < _MIN_ACRONYM
+    def _is_telling(self, name: SourcedName, kind: facts.Kind) -> bool:
+        """MeSH lists `Analgesic Effect` for Analgesics, and a regimen for most short acronyms."""
+        if _EFFECT.search(uninverted(name.text)):
+            return False
+        is_short = is_acronym(name.text) and len(name.text) < _MIN_ACRONYM + (kind == facts.REGIMEN)
         is_gene = name.text.isupper() and self.dictionary.foreign.is_gene(name.text)
         return name.weight > UNCURATED and name.source != Source.WORD and not (is_short or is_gene)
 

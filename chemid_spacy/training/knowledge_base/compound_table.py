@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
-from chemid_spacy.article.model import EXACT
+from chemid_spacy.article.model import EXACT, FORM
 from chemid_spacy.chemistry.compositions import element_counts
 from chemid_spacy.lexicon.compounds import Compound, Compounds, is_other_form
 from chemid_spacy.lexicon.facts import Fact, composition_key
@@ -31,7 +31,7 @@ def compound_table(filed: Mapping[Species, Filed], headings: Headings) -> Compou
     claims: dict[str, list[tuple[int, Species]]] = defaultdict(list)
     for species, place in filed.items():
         if _is_kept(species, place):
-            for rank, key in _keys(species):
+            for rank, key in _keys(species, place, headings):
                 claims[key].append((rank, species))
     own_terms = _own_terms(headings)
     keys: dict[Species, list[str]] = defaultdict(list)
@@ -40,8 +40,10 @@ def compound_table(filed: Mapping[Species, Filed], headings: Headings) -> Compou
             keys[species].append(key)
     rows: dict[Species | str, tuple[list[str], Compound]] = {}
     for species, place in filed.items():
-        is_class_member = place.kb_id and is_class(headings.records[place.kb_id])
-        if place.match != EXACT or (is_class_member and species.structure):
+        names_class = place.match == EXACT and is_class(headings.records[place.kb_id])
+        # Nitrates stands for one ion, but what PubChem draws for xylene is a mere example.
+        is_ion = species.structure and species.structure.charge
+        if place.match != EXACT or (names_class and is_ion):
             if species in keys or (place.kb_id and species.ids):
                 rows[species] = keys[species], Compound(species.fact, *place)
         elif telling := _telling_keys(species, place.kb_id, keys[species], headings):
@@ -59,15 +61,22 @@ def _is_kept(species: Species, place: Filed) -> bool:
     return "chebi" in species.ids and min(map(len, species.names)) <= _MAX_UNDRAWN_LENGTH
 
 
-def _keys(species: Species) -> Iterator[tuple[int, str]]:
-    for rank, names in ((_MAIN_NAME, species.names), (_SYNONYM, species.synonyms)):
+def _keys(species: Species, place: Filed, headings: Headings) -> Iterator[tuple[int, str]]:
+    structure = species.structure
+    is_salt = structure and structure.parts > 1 and element_counts(structure.formula)["C"] > 3
+    names_class = place.match == EXACT and is_class(headings.records[place.kb_id])
+    synonyms = [] if names_class else species.synonyms
+    for rank, names in ((_MAIN_NAME, species.names), (_SYNONYM, synonyms)):
         for name in names:
-            if len(name) <= _MAX_LENGTH and (is_distinctive(name) or _is_short_name(name, rank)):
-                yield rank, join_key(name)
-    if structure := species.structure:
+            # One word for a drug's salt is a brand, which stands for the drug.
+            is_brand = is_salt and place.match == FORM and name.isalpha()
+            if len(name) <= _MAX_LENGTH and not is_brand:
+                if is_distinctive(name) or _is_short_name(name, rank):
+                    yield rank, join_key(name)
+    if structure:
         counts = element_counts(structure.formula)
-        is_salt = counts["C"] <= _MAX_SALT_CARBONS and counts.keys() - NONMETALS
-        if (is_salt or counts["C"] < 2) and not _is_labelled(structure.smiles):
+        is_mineral = counts["C"] <= _MAX_SALT_CARBONS and counts.keys() - NONMETALS
+        if (is_mineral or counts["C"] < 2) and not _is_labelled(structure.smiles):
             yield _MAIN_NAME, composition_key(*structure.composition)
 
 

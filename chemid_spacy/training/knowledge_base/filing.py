@@ -90,6 +90,7 @@ class Filer:
             if own.composition != other.composition:
                 is_salt = is_marked and max(own.parts, other.parts) > 1
                 is_ion = own.parent == other.parent != "" and "C" in element_counts(own.formula)
+                is_salt |= _elements(own) == _elements(other) and "C" not in _elements(own)
                 return FORM if is_salt or is_ion or self._is_form(own, other) else BROADER
             if is_marked or (own.skeleton == other.skeleton and own.is_whole and other.is_whole):
                 return FORM
@@ -107,6 +108,7 @@ class Filer:
             return FORM if is_marked else EXACT
         if "unii" not in species.ids or "unii" not in self._concepts[kb_id].xrefs:
             return EXACT
+        names |= set(map(name_key, species.synonyms))
         return FORM if any(name_key(uninverted(heading)) in name for name in names) else BROADER
 
     def _parents(self, species: Species) -> Iterator[str]:
@@ -149,6 +151,10 @@ class Filer:
             )
             for one, two in ((own, other), (other, own))
         )
+
+
+def _elements(structure: Structure) -> set[str]:
+    return element_counts(structure.formula).keys() - {"H"}
 
 
 def _mineral_core(structure: Structure) -> tuple[tuple[str, int], ...]:

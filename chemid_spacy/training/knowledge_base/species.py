@@ -19,6 +19,7 @@ from chemid_spacy.training.knowledge_base.structures import StructureSources
 from chemid_spacy.training.knowledge_base.xrefs import MAX_CAS_LENGTH, Registries
 
 _RACEMIC = re.compile(r"\bdl-|\+/?-|±|\brac-|\(rs\)")
+_TRANSITION_METAL = re.compile(r"\[(?:Cr|Mn|Fe|Co|Ni|Cu|Mo|Tc|Ru|Rh|Pd|Os|Ir|Pt|Gd).*[A-Z]")
 _CONFIGURED = re.compile(r"(?:^|, | )(?:\([-+]\)|\((?:\d*[a-z]?[rsez],?)+\)|[dl]|cis|trans)-")
 
 
@@ -70,13 +71,21 @@ def _of_row(compound: Compound, structure: Structure) -> Species:
     """PubChem's tables draw many stereoisomers flat, under the id of the flat structure."""
     title, systematic = compound.names[:2]
     names = [name for name in (title, systematic) if name and ";" not in name]
-    if not is_credible(title, structure):
+    if _is_misdrawn(structure) or not is_credible(title, structure):
         return Species(names)
     if not structure.stereo and not _RACEMIC.search(title):
         if _CONFIGURED.search(title) or open_centres(structure.smiles) > 1:
             return Species(names[:1], structure=structure.skeleton_only())
     ids = {"pubchem": compound.cid, "cas": compound.cas * (len(compound.cas) <= MAX_CAS_LENGTH)}
     return Species(names, {registry: value for registry, value in ids.items() if value}, structure)
+
+
+def _is_misdrawn(structure: Structure) -> bool:
+    """Depositors leave a salt charged or its metal loose, and guess at a complex's ligands."""
+    if not structure.smiles or (structure.parts > 1 and structure.charge):
+        return True
+    parts = [part for part in structure.smiles.split(".") if "C" in part.replace("Cl", "")]
+    return any(_TRANSITION_METAL.search(part) for part in parts)
 
 
 def _with_chebi(known: Sequence[Species], registries: Registries) -> list[Species]:

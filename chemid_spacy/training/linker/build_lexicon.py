@@ -13,7 +13,7 @@ from chemid_spacy.training.knowledge_base import drug_names
 from chemid_spacy.training.knowledge_base.checks import faults
 from chemid_spacy.training.knowledge_base.ingredients import regimen_names
 from chemid_spacy.training.knowledge_base.join import JoinedSources
-from chemid_spacy.training.knowledge_base.review import Reviewed, reviewed
+from chemid_spacy.training.knowledge_base.review import reviewed
 from chemid_spacy.training.knowledge_base.substances import unlisted_substances
 from chemid_spacy.training.knowledge_base.synonyms import is_near_another, pubchem_names
 from chemid_spacy.training.linker.link_corpus import read_link_corpus
@@ -35,9 +35,9 @@ def joined_sources(assets: Path) -> JoinedSources:
     return JoinedSources(assets / "lexicon", annotated)
 
 
-def lexicon_of(tables: Path, joined: JoinedSources, known: Reviewed | None = None) -> Lexicon:
+def lexicon_of(tables: Path, joined: JoinedSources) -> Lexicon:
     """Each source adds the names that no more trusted one has."""
-    concepts, extras, compounds = known or reviewed(joined)
+    concepts, extras, compounds = reviewed(joined)
     records = [joined.headings.records[kb_id] for kb_id in concepts]
     names = [name for record in records for name in record.sourced_names()]
     in_mesh = {key_of(name.text): name.kb_id for name in names}
