@@ -122,9 +122,9 @@ def chemdner(nlp: Language, data: Path) -> Result:
         doc = nlp.make_doc(text)
         add_entities(doc, [Found(a, b, None) for a, b, _ in gold if text[a:b].strip()], text)
         found = {(e.start_char, e.end_char): e for e in structures(linker(doc)).ents}
-        for start, end, kind in gold:
+        for a, b, kind in gold:
             if kind in counts:
-                entity = found.get((start, end))
+                entity = found.get((a, b))
                 counts[kind][entity._.structure_source if entity else "none: other span"] += 1
     return {
         kind.lower(): {

@@ -222,10 +222,10 @@ def _described(article: Article, doc: Doc, facts: Facts, needs_structures: bool)
 
 
 def _label(entity: Span) -> Mention:
-    said, place = entity._, (entity.start_char, entity.end_char)
+    said = entity._
     score = said.link_score and round(float(said.link_score), 4)
     link = parse_ids(entity.kb_id_), said.chem_name, score, said.link_match
-    return Mention(*place, COMPOUND_LABEL, *link)
+    return Mention(entity.start_char, entity.end_char, COMPOUND_LABEL, *link)
 
 
 def _structure(entity: Span) -> Structure | None:

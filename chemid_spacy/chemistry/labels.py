@@ -10,7 +10,7 @@ from chemid_spacy.article.model import PASSAGE_BREAK
 # `3a`, `12'`, `A1` or `IVb`.
 LABEL = (
     r"(?:[1-9]\d{0,2}[a-z]{0,2}['′’]?|[A-Z][1-9]\d?[a-z]?"
-    r"|(?=[IVX])X{0,3}(?:IX|IV|V?I{0,3})[a-z]?)(?![\w′’'])"
+    r"|(?=[IVX])X{0,3}(?:IX|IV|V?I{0,3})[a-e]?)(?![\w′’'])"
 )
 COMPOUND = r"(?:[Cc]ompounds?|COMPOUNDS?|[Cc]o?mpds?\.?|[Cc]pds?\.?)(?: [Nn]os?\.)?"
 # Patents number each of these on its own.
@@ -132,7 +132,7 @@ def _around(text: str, name: Name, index: int, bold: Container[int]) -> Iterator
         yield Definition(spelled(after["label"]), *after.span("label"), index, is_sure)
     elif after := _BESIDE.match(text, name.end):
         # In running text, `the 2-aminothiazole 3a` is one of several 2-aminothiazoles.
-        is_titled = is_heading and _CLOSES.match(text, after.end()) and name.is_systematic
+        is_titled = is_heading and name.is_systematic and _CLOSES.match(text, after.end())
         is_marked = after.start("label") in bold and not after[0].startswith(",")
         is_whole = text.count("-", name.start, name.end) > 2 and after[0][0] == " "
         is_lettered = after["label"][-1].islower()

@@ -95,8 +95,8 @@ def link(
         format = chosen_format(output, LinkFormat.JSONL if as_json else to, LinkFormat)
         keys, source = fact_keys(with_), file or (None if names else STANDARD_STREAM)
         chosen_extras(format, keys=keys, substructure=substructure or ())
-        keys = (*dict.fromkeys([*_IN_SDF * (format == OutputFormat.SDF), *keys]),)
-        keys += ("smiles",) * (bool(substructure) and "smiles" not in keys)
+        needed = _IN_SDF if format == OutputFormat.SDF else ("smiles",) if substructure else ()
+        keys = tuple(dict.fromkeys([*needed, *keys]))
         check_output(output, format, [*filter(None, [source]), *(vocabulary or ())])
         if source and column:
             header, *rows = read_rows(source, column, encoding)
@@ -106,10 +106,8 @@ def link(
             header, rows = ["text"], [[name] for name in chain(names or (), lines)]
         nlp = load_pipeline(model, vocabulary, None, threshold)
         facts = Facts(find_linker(nlp, model, "chemid link"), keys, under or (), substructure or ())
-        index, link_one = (
-            column_index(header, column or "text"),
-            lru_cache(_NAMES_REMEMBERED)(facts.link),
-        )
+        index = column_index(header, column or "text")
+        link_one = lru_cache(_NAMES_REMEMBERED)(facts.link)
         check_actions(facts, model)
         linked = [
             (row, link_one("" if row[index] is None else str(row[index])))
@@ -127,9 +125,8 @@ def link(
         else:
             write_sheet(_sheet(header, linked, keys), output, format, keep_spacing=bool(column))
         if output != STANDARD_STREAM:
-            filters = " and ".join(
-                ["--under"] * bool(under) + ["--substructure"] * bool(substructure)
-            )
+            given = {"--under": under, "--substructure": substructure}
+            filters = " and ".join(option for option in given if given[option])
             kept = f", {len(linked):,} kept by {filters}" if filters else ""
             say(f"{counted(len(rows), 'row')}, {found:,} linked{kept}. Wrote {output}.")
 

@@ -76,7 +76,8 @@ class ChemStructures:
     def _current_names(self) -> "Names":
         from chemid_spacy.structures.names import Names
 
-        linker = next((pipe for _, pipe in self.nlp.components if hasattr(pipe, "own_facts")), None)
+        pipes: list[Any] = [pipe for _, pipe in self.nlp.components]
+        linker = next((pipe for pipe in pipes if hasattr(pipe, "own_facts")), None)
         if linker is None:
             raise ValueError(f"{FACTORY} needs a hybrid_linker before it")
         # A new vocabulary or lexicon outdates what was remembered.
@@ -98,7 +99,8 @@ def _mention(entity: Span) -> "Identified":
 
     said = entity._
     link = parse_ids(entity.kb_id_), said.chem_name, said.link_score, said.link_match
-    return Identified(*_key(entity), *link, full_name=said.full_name, stage=said.link_stage)
+    start, end, label = _key(entity)
+    return Identified(start, end, label, *link, said.full_name, said.link_stage)
 
 
 def _set_link(entity: Span, mention: "Identified") -> None:

@@ -46,16 +46,10 @@ def identify(
 ) -> list[Identified]:
     """`mentions` are in order and apart, and so are those that come back."""
     whole = _with_whole_names(text, mentions, names)
-    if mend_spans:
-        found = [_with_structure(text, mention, names) for mention in whole]
-    else:
+    found = [_with_structure(text, m, names) for m in (whole if mend_spans else mentions)]
+    if not mend_spans:
         intact, piece = {(m.start, m.end) for m in whole}, Structure(kinds.FRAGMENT)
-        found = [
-            _with_structure(text, m, names)
-            if (m.start, m.end) in intact
-            else replace(m, structure=piece)
-            for m in mentions
-        ]
+        found = [m if (m.start, m.end) in intact else replace(m, structure=piece) for m in found]
     found = [_linked_by_structure(mention, names) for mention in _with_codes(text, found)]
     return _with_labels(text, found, names, bold, mend_spans)
 
@@ -124,9 +118,8 @@ def _with_codes(text: str, mentions: list[Identified]) -> list[Identified]:
     """A code that is set beside a systematic name, in brackets or before them, stands for it."""
     meanings: dict[str, Identified] = {}
     for one, other in zip(mentions, mentions[1:], strict=False):
-        if _OPENS.fullmatch(text, one.end, other.start) and text.startswith(
-            (")", "]", ";"), other.end
-        ):
+        is_closed = text.startswith((")", "]", ";"), other.end)
+        if is_closed and _OPENS.fullmatch(text, one.end, other.start):
             for code, name in ((one, other), (other, one)):
                 short, long = text[code.start : code.end], text[name.start : name.end]
                 is_open = code.structure.source == kinds.UNKNOWN
@@ -134,8 +127,8 @@ def _with_codes(text: str, mentions: list[Identified]) -> list[Identified]:
                 if name.structure.smiles and is_systematic(long) and (is_open or is_part):
                     meanings |= {short: name} if _CODE.fullmatch(short) else {}
     return [
-        replace(m, structure=name.structure, full_name=text[name.start : name.end])
-        if meanings and (name := meanings.get(text[m.start : m.end]))
+        replace(m, structure=meant.structure, full_name=text[meant.start : meant.end])
+        if meanings and (meant := meanings.get(text[m.start : m.end]))
         else m
         for m in mentions
     ]

@@ -51,7 +51,8 @@ def draw(smiles: str) -> dict[str, Any] | None:
 
 def _relative(paths: list[str]) -> str:
     """Whole numbers, each counted from the last point."""
-    steps, at = [], (0, 0)
+    steps: list[str] = []
+    at = 0, 0
     for command, x, y in _STEP.findall(" ".join(paths)):
         to = round(float(x)), round(float(y))
         if to != at or not steps:

@@ -27,7 +27,7 @@ _LOCANT = re.compile(r"(?<![A-Za-z\d])(?:\d\d?[a-z]?|[NO])'*[-,][\w(\[{]|yl\)|\d
 # Polymers, and Glucans.
 _POLYMERS = ("MESH:D011108", "MESH:D005936")
 _ISOTOPE = re.compile(r"\[[23]H\d*\]")
-_ONE_CENTRE = re.compile(r"(?:\(\d*([RS])\)|([RS]))-(?:\([+-]\)-)?(.+)")
+_ONE_CENTRE = re.compile(r"(?:\(\d*([RS])\)|([RS]))-(?:\([+-]\)-)?(?!\(?\d*[RS]\)?-)(.+)")
 _ATOM = re.compile(r"\d*[A-Z][a-z]?")
 _GROUP = re.compile(r"\[[CNOS]H\d?\]")
 
@@ -140,9 +140,8 @@ class Names:
 
     def _deuterated(self, ids: tuple[str, ...], formula: str | None) -> Structure | None:
         """`CDCl3` or `DMSO-d6`, in which every hydrogen is heavy."""
-        for concept in filter(
-            None, map(self.linker.concept, ids if "D" in (formula or "") else ())
-        ):
+        is_heavy = "D" in (formula or "")
+        for concept in filter(None, map(self.linker.concept, ids if is_heavy else ())):
             for smiles in concept.xrefs.get("smiles", ()):
                 if (found := checked(deuterated(smiles), kinds.FORMULA)).formula == formula:
                     return found

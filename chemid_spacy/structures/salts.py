@@ -66,11 +66,11 @@ _BIGUANIDE = "[NX2]=C(N)~N~C(~N)~N"
 
 
 class Partner(NamedTuple):
-    """`count` is that of the partner for each molecule of the `rest`, if the name states it."""
+    """`ratio` is the number of partners for each molecule of the `rest`, if the name states it."""
 
     rest: str
     name: str
-    count: Fraction | None
+    ratio: Fraction | None
 
 
 def split_partner(name: str) -> Partner | None:
@@ -96,17 +96,17 @@ def may_be_salt(smiles: str, partner: Partner) -> bool:
 def with_partner(smiles: str, partner: Partner, is_systematic: bool) -> str | None:
     """A systematic name means what it says; a drug's `hydrochloride` may be a dihydrochloride."""
     if partner.name in _WATER:
-        return together(smiles, "O", partner.count) if partner.count else None
+        return together(smiles, "O", partner.ratio) if partner.ratio else None
     if "." in smiles or (molecule := parsed(smiles)) is None:
         return None
     charge = Chem.GetFormalCharge(molecule)
     if partner.name in _HALIDES:
-        is_balanced = charge > 0 and partner.count in (None, charge)
+        is_balanced = charge > 0 and partner.ratio in (None, charge)
         return together(smiles, _HALIDES[partner.name], Fraction(charge)) if is_balanced else None
     if charge:
         return None
     if partner.name in _METALS:
-        return _metal_salt(molecule, _METALS[partner.name], partner.count)
+        return _metal_salt(molecule, _METALS[partner.name], partner.ratio)
     acid, protons = _ACIDS[partner.name]
     if not partner.name.startswith(_NEVER_ESTERS) and _sites(molecule, "[OH][#6;!$(C=O)]"):
         return None
@@ -114,7 +114,7 @@ def with_partner(smiles: str, partner: Partner, is_systematic: bool) -> str | No
     bases += 1 if _sites(molecule, _BIGUANIDE) else len(_sites(molecule, _AMIDINE))
     forced = Fraction(1, protons) if protons and bases == 1 else None
     literal = Fraction(1) if is_systematic and protons in (1, bases) else None
-    count = partner.count or forced or literal
+    count = partner.ratio or forced or literal
     return together(smiles, acid, count) if count and (bases or is_addition(partner)) else None
 
 
