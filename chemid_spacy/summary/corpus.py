@@ -1,39 +1,33 @@
 """Count over a corpus. The records and counts live in a temporary file, so memory does not grow."""
 
 import sqlite3
-from collections import defaultdict, deque
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import AbstractContextManager, closing, contextmanager
 from copy import copy
-from itertools import chain, groupby, islice
+from itertools import groupby
 from operator import attrgetter, itemgetter
 from tempfile import TemporaryFile
-from typing import Any, NamedTuple
+from typing import Any
 
 import msgspec
 
 from chemid_spacy.article.model import CHEMICAL
-from chemid_spacy.formats.metadata import IDENTITY_KEYS, storable
-from chemid_spacy.formats.results import CITATION_KEYS, as_cell, value_of
+from chemid_spacy.formats.results import as_cell
 from chemid_spacy.summary.choices import Grouping, Selection
-from chemid_spacy.summary.columns import Conditions, Value, stored_name, values_in
+from chemid_spacy.summary.columns import Conditions, Value
+from chemid_spacy.summary.counting import count_papers, trimmed
 from chemid_spacy.summary.drugs import Drugs
 from chemid_spacy.summary.facts import Facts
 from chemid_spacy.summary.finding import Finder
 from chemid_spacy.summary.papers import Papers, no_room
+from chemid_spacy.summary.quotes import Quote, example_of, quotes_at
 from chemid_spacy.summary.records import Record
 from chemid_spacy.summary.rows import UNLINKED, Rows, view_of
-from chemid_spacy.summary.sentences import sentence_at
 from chemid_spacy.summary.tally import (
-    BOTH,
-    FIRST_PLACES,
-    PLACE,
     SPLIT,
     TOTAL,
     Cell,
     Member,
-    Place,
-    Places,
     Tally,
     known_sum,
 )
@@ -42,15 +36,8 @@ _SCHEMA = """
 PRAGMA journal_mode = OFF;
 PRAGMA temp_store = FILE;
 PRAGMA cache_size = -16000;
-CREATE TABLE splits (per, articles INTEGER);
 """
-# The length of a sentence that makes a good example.
-_READABLE = range(40, 300)
-_SPLITS_IN_MEMORY = 10_000
-_NO_VALUE = (None,)
 _FIRST = attrgetter("first")
-_UNKNOWN: tuple[object, ...] = (None, "", [])
-_REMEMBERED = frozenset((*CITATION_KEYS, *IDENTITY_KEYS))
 
 
 class Count(msgspec.Struct, gc=False):
@@ -68,13 +55,6 @@ class Count(msgspec.Struct, gc=False):
     members: list[Member]
 
 
-class Quote(NamedTuple):
-    text: str
-    marks: list[tuple[int, int]]
-    article: str
-    about: dict[str, Any]
-
-
 class Corpus:
     """`count` the records once, then ask. `switches` are the settings of --drugs to count for."""
 
@@ -88,7 +68,7 @@ class Corpus:
         per: str | None,
         switches: Collection[bool],
     ) -> None:
-        self.db, self.groupings, self.facts, self.selection = db, groupings, facts, selection
+        self.groupings, self.facts, self.selection = groupings, facts, selection
         self.per, self.papers, self.drugs = per, papers, Drugs(facts.linker)
         self.conditions, self.articles = Conditions(selection.where), 0
         self.rows = Rows(facts, self.drugs, groupings, switches)
@@ -110,27 +90,13 @@ class Corpus:
         other._views = self._views_of(only)
         return other
 
-    def with_all(self) -> "Corpus":
-        return self.only_drugs(False)
-
     def count(self, records: Iterable[Record], columns: Iterable[str] = ()) -> None:
         """Of the records' metadata it remembers the citation and these columns."""
         asked = (*columns, *filter(None, [self.per]), *self.conditions.wanted)
-        others = {*map(stored_name, asked)} - _REMEMBERED
-        self.papers.read(_trimmed(record, others) for record in records)
-        splits: dict[Value | None, int] = defaultdict(int)
-        for paper, parts in self.papers:
-            if self.conditions.wanted:
-                parts = {
-                    n: part for n, part in parts.items() if self.conditions.hold_for(part.meta)
-                }
-            for value in self._add(paper, parts):
-                splits[value] += 1
-            self.articles += bool(parts)
-            if len(splits) > _SPLITS_IN_MEMORY:
-                self._store(splits)
-        self._store(splits)
-        self._tally.finish()
+        self.papers.read(trimmed(records, asked))
+        self.articles = count_papers(
+            self.papers, self.conditions, self.per, self.finder, self._tally
+        )
 
     def ranked(self, grouping: Grouping, top: int | None = None) -> Iterator[Count]:
         keys = self._tally.ranked(self._views[grouping], top)
@@ -152,11 +118,10 @@ class Corpus:
 
     def values_of_per(self, limit: int) -> dict[Any, int]:
         """The commonest values, each with its number of articles."""
-        query = "SELECT per, SUM(articles) FROM splits GROUP BY per ORDER BY 2 DESC, per DESC"
-        return dict(self.db.execute(f"{query} LIMIT ?", [limit]))
+        return self._tally.commonest_values(limit)
 
     def has_per(self) -> bool:
-        return bool(self.db.execute("SELECT 1 FROM splits WHERE per IS NOT NULL").fetchone())
+        return any(value is not None for value in self.values_of_per(2))
 
     def named(self, grouping: Grouping, key: str) -> list[tuple[str | None, str]]:
         """The id and the name of a row's chemical, class or compound, or of both in a pair."""
@@ -198,83 +163,17 @@ class Corpus:
         return best | {"inchikey": count.key, "labels": as_cell([*labels]), "listed": is_listed}
 
     def example(self, count: Count) -> tuple[str, str]:
-        """One of the first sentences, and its article's id."""
-        places = b"".join([member.first for member in count.members[:FIRST_PLACES]])
-        first = None
-        for _, stored, start, end, _, _ in sorted(PLACE.iter_unpack(places))[:FIRST_PLACES]:
-            source = self.papers.source(stored)
-            sentence = source.text[slice(*sentence_at(source.text, start, end))]
-            if len(sentence) in _READABLE or not first:
-                first = " ".join(sentence.split()), source.id
-            if len(sentence) in _READABLE:
-                break
-        assert first
-        return first
+        return example_of(count.members, self.papers)
 
     def quotes(self, grouping: Grouping, count: Count, limit: int) -> list[Quote]:
-        """Up to `limit` sentences behind a count, from as many articles as can be."""
-        by_paper = groupby(self._tally.places(count.members), itemgetter(0))
-        waiting = deque(deque(places) for _, places in islice(by_paper, limit))
-        quotes: dict[Place, Quote] = {}
-        while waiting and len(quotes) < limit:
-            first = (places := waiting.popleft())[0]
-            quotes[first] = self._quote(places)
-            if places:
-                waiting.append(places)
-        return [quotes[place] for place in sorted(quotes)]
-
-    def _quote(self, places: deque[Place]) -> Quote:
-        """Takes the places of its sentence out of the queue."""
-        _, stored, *offsets = places.popleft()
-        source = self.papers.source(stored)
-        start, end = sentence_at(source.text, *offsets[:2])
-        while places and places[0][1] == stored and max(places[0][2:]) <= end:
-            offsets += places.popleft()[2:]
-        spans = {*zip(offsets[::2], offsets[1::2], strict=True)}
-        marks = sorted((a - start, b - start) for a, b in spans if b)
-        return Quote(source.text[start:end], marks, source.id, source.meta)
+        return quotes_at(self._tally.places(count.members), self.papers, limit)
 
     def _total(self, grouping: Grouping, key: str) -> Count:
         cells = self._tally.cells(self._views[grouping], key)
         return _summed(key, None, [cell for cell in cells if cell.scope & TOTAL])
 
-    def _add(self, paper: int, parts: dict[int, Record]) -> Collection[Value | None]:
-        """Returns the paper's values of --per."""
-        values = [self._values(part) for part in parts.values()]
-        every, uses = values[0] if len(values) == 1 else {*chain(*values)}, 0
-        for (stored, part), own in zip(parts.items(), values, strict=True):
-            if len(every) == 1:
-                self.finder(part, paper, stored, self._tally.places_for(own[0], BOTH))
-                uses += len(part.mentions)
-                continue
-            found: Places = defaultdict(bytearray)
-            self.finder(part, paper, stored, found)
-            for per, scope in ((None, TOTAL), *((value, SPLIT) for value in own)):
-                kinds = self._tally.places_for(per, scope)
-                for kind, places in found.items():
-                    kinds[kind] += places
-                uses += len(part.mentions)
-        self._tally.end_paper(uses + 1)
-        return every
-
-    def _values(self, record: Record) -> Sequence[Value | None]:
-        return (self.per and values_in(record.meta, self.per)) or _NO_VALUE
-
-    def _store(self, splits: dict[Value | None, int]) -> None:
-        self.db.executemany("INSERT INTO splits VALUES (?, ?)", splits.items())
-        splits.clear()
-
     def _views_of(self, only_drugs: bool) -> dict[Grouping, str]:
         return {grouping: view_of(grouping, only_drugs) for grouping in Grouping}
-
-
-def _trimmed(record: Record, columns: Collection[str]) -> Record:
-    meta = {key: storable(v) for key, v in record.meta.items() if v and key in _REMEMBERED}
-    for column in columns:
-        if (value := value_of(record.meta, column)) not in _UNKNOWN:
-            meta[column] = storable(value)
-    record.meta = meta
-    return record
 
 
 def _by_value(cell: Cell) -> tuple[bool, bool, Any]:

@@ -29,7 +29,7 @@ class Drugs:
     def is_medicine_named(self, name: str) -> bool:
         """For a substance that MeSH lacks."""
         substance = self.lexicon and self.lexicon.substance(name)
-        return bool(substance and getattr(substance, "is_medicine", False))
+        return bool(substance and substance.is_medicine)
 
     def name(self, concept_id: str) -> str:
         return (self.lexicon and self.lexicon.name_of(concept_id)) or concept_id

@@ -3,6 +3,7 @@
 import re
 import sqlite3
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import lru_cache
 from itertools import groupby
 from operator import itemgetter
@@ -174,6 +175,9 @@ class Papers:
         try:
             self._size += self.file.write(len(data).to_bytes(_SIZE_BYTES) + data)
         except OSError as error:
+            # Or closing it would fail again, and hide the cause.
+            with suppress(OSError):
+                self.file.close()
             raise no_room(error.strerror) from None
         return stored
 

@@ -42,6 +42,7 @@ class Chemical(NamedTuple):
     key: str
     name: str
     is_medicine: bool
+    acts: bool = True
 
 
 class Pair(NamedTuple):
@@ -99,13 +100,13 @@ class Rows:
         chemicals, is_exact = self.chemicals(kind), kind.match == EXACT if kind.match else None
         forms, label, shares = (" ".join(kind.form.split()),), kind.type or CHEMICAL, []
         self.types.add(label)
-        for key, name, is_medicine in chemicals:
+        for key, name, is_medicine, _ in chemicals:
             share = Share(key, name, forms, label, is_exact)
             shares += self._in_views(Grouping.CHEMICAL, share, is_medicine)
         for only in self._switches:
             if view := self._views.get((Grouping.CLASS, only)):
                 counted = [chemical for chemical in chemicals if chemical.is_medicine or not only]
-                shares += [(view, each) for each in self._class_shares(kind, counted, is_exact)]
+                shares += [(view, each) for each in self._class_shares(counted, is_exact)]
         return shares
 
     def _in_views(
@@ -115,7 +116,7 @@ class Rows:
         return [(view, share) for view in views[: 1 + is_medicine] if view]
 
     def chemicals(self, kind: Kind) -> list[Chemical]:
-        """Its concepts that --under admits, and the ingredients of a combination among them."""
+        """Those that --under admits of a combination's ingredients, and then of its concepts."""
         ids = [each for each in kind.ids or () if each != NIL]
         if not ids:
             name = " ".join((kind.name or kind.form).split())
@@ -124,15 +125,17 @@ class Rows:
             return [] if self.facts.under else [Chemical(unlinked_key(name), name, is_medicine)]
         stated = [kind.name] if len(ids) == 1 else (kind.name or "").split("; ")
         names = dict(zip(ids, stated, strict=True)) if len(stated) == len(ids) else {}
-        parts = [part for each in ids if kind.acts for part in self.drugs.ingredients(each)]
+        # Also a `broader` link to a combination says that the mention holds those.
+        parts = {part: True for each in ids for part in self.drugs.ingredients(each)}
         return [
             Chemical(
                 each,
                 " ".join((names.get(each) or self.drugs.name(each)).split()),
-                kind.acts and self.drugs.is_medicine(each),
+                acts and self.drugs.is_medicine(each),
+                acts,
             )
-            for each in dict.fromkeys(ids + parts)
-            if self.facts.admits([each], by_action=kind.acts)
+            for each, acts in (parts | dict.fromkeys(ids, kind.acts)).items()
+            if self.facts.admits([each], by_action=acts)
         ]
 
     def _partners(self, kind: Any) -> list[Chemical]:
@@ -142,21 +145,25 @@ class Rows:
         return [c for c in chemicals if len(chemicals) == 1 or not self.drugs.ingredients(c.key)]
 
     def _class_shares(
-        self, kind: Kind, chemicals: Sequence[Chemical], is_exact: bool | None
+        self, chemicals: Sequence[Chemical], is_exact: bool | None
     ) -> Iterator[Share]:
-        """A mention counts once for a class, however many of its chemicals are in it."""
+        """A mention counts once for a class, however many of its chemicals are in it.
+
+        A combination is named only where none of its ingredients is.
+        """
         members: dict[str, dict[str, str]] = {}
         for chemical in chemicals:
-            for key, source in self._classes(kind, chemical).items():
-                members.setdefault(key, {})[chemical.name] = source
+            for key, source in self._classes(chemical).items():
+                if not (key in members and self.drugs.ingredients(chemical.key)):
+                    members.setdefault(key, {})[chemical.name] = source
         for key, sources in members.items():
             name = key[1:] if key.startswith(UNLINKED) else self.drugs.name(key)
             yield Share(key, name, (*sources,), [*sources.values()], is_exact)
 
-    def _classes(self, kind: Kind, chemical: Chemical) -> dict[str, str]:
+    def _classes(self, chemical: Chemical) -> dict[str, str]:
         key, drugs = chemical.key, self.drugs
         classes = {} if key.startswith(UNLINKED) else drugs.classes(key)
-        if not kind.acts:
+        if not chemical.acts:
             return classes if key in classes else {}
         if drugs.lacks_ingredients(key):
             return classes | {PARTLY_KNOWN: ""}

@@ -16,6 +16,7 @@ from chemid_spacy.summary.columns import Value
 
 _SCHEMA = """
 CREATE TABLE rows (view TEXT, key TEXT, batch INTEGER, articles INTEGER, uses INTEGER, cells BLOB);
+CREATE TABLE splits (per, articles INTEGER);
 CREATE TABLE places (number INTEGER PRIMARY KEY, later BLOB);
 """
 _BATCH_USES, _BATCH_KINDS = 600_000, 20_000
@@ -81,6 +82,7 @@ class Tally:
         self.db, self._shares_of = db, lru_cache(_KINDS_REMEMBERED)(shares_of)
         self._batch: dict[tuple[Value | None, int], Places] = {}
         self._uses = self._next_check = self._stored = self._batches = 0
+        self._articles: dict[Value | None, int] = defaultdict(int)
         self.cells = lru_cache(4)(self._cells)
         db.executescript(_SCHEMA)
 
@@ -90,12 +92,15 @@ class Tally:
             kinds = self._batch[per, scope] = defaultdict(bytearray)
         return kinds
 
-    def end_paper(self, uses: int) -> None:
+    def end_paper(self, values: Iterable[Value | None], uses: int) -> None:
         """No paper is in two batches, or it would count twice."""
-        self._uses += uses
+        for value in values:
+            self._articles[value] += 1
+        self._uses += uses + 1
         if self._uses >= self._next_check:
             self._next_check = self._uses + _BATCH_KINDS // 10
-            if self._uses >= _BATCH_USES or sum(map(len, self._batch.values())) >= _BATCH_KINDS:
+            kinds = sum(len(each) + 1 for each in self._batch.values())
+            if self._uses >= _BATCH_USES or kinds >= _BATCH_KINDS:
                 self._store()
 
     def finish(self) -> None:
@@ -110,6 +115,10 @@ class Tally:
     def keys(self, view: str, start: str = "") -> int:
         query = "SELECT COUNT(DISTINCT key) FROM rows WHERE view = ? AND key LIKE ?"
         return self.db.execute(query, (view, f"{start}%")).fetchone()[0]
+
+    def commonest_values(self, limit: int) -> dict[Any, int]:
+        query = "SELECT per, SUM(articles) FROM splits GROUP BY per ORDER BY 2 DESC, per DESC"
+        return dict(self.db.execute(f"{query} LIMIT ?", [limit]))
 
     def places(self, members: Iterable[Member]) -> Iterator[Place]:
         """In the order of the corpus."""
@@ -155,6 +164,8 @@ class Tally:
             (*row, self._batches, *_totals(cells), _encode(cells)) for row, cells in rows.items()
         )
         self.db.executemany("INSERT INTO rows VALUES (?, ?, ?, ?, ?, ?)", values)
+        self.db.executemany("INSERT INTO splits VALUES (?, ?)", self._articles.items())
+        self._articles.clear()
         self._batches += 1
         self._batch, self._uses, self._next_check = {}, 0, 0
 

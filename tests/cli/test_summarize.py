@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from chemid_spacy.lexicon.concepts import Lexicon
+from chemid_spacy.summary import corpus
 
 
 @pytest.fixture(autouse=True)
@@ -271,6 +272,13 @@ def test_a_row_for_each_structure(table, chemid, papers):
     ]
     assert cells(table("summarize s.jsonl --substructure O"), "name") == [("AB",), ("EF",)]
     assert chemid("summarize s.jsonl --to sdf").stdout.count("$$$$") == 2
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device with no room")
+def test_a_full_temporary_folder_is_named(chemid, monkeypatch):
+    monkeypatch.setattr(corpus, "TemporaryFile", lambda: Path("/dev/full").open("r+b", 64))  # noqa: SIM115
+    result = chemid("summarize r.jsonl -o out.csv")
+    assert result.exit_code == 2 and "set TMPDIR" in result.stderr
 
 
 def test_an_unfinished_folder_and_an_absent_section_are_pointed_out(chemid):

@@ -107,8 +107,12 @@ def test_a_regimen_counts_for_each_ingredient_and_says_when_some_are_unknown():
         ("PAZO", 1, 1, "also counted for Paclitaxel|Zorbinib"),
         ("Zorbinib", 1, 1, None),
     ]
-    classes = table("class", texts, "name", "mentions")
-    assert classes == [("Antineoplastics", 3), ("Mitotics", 3), (PARTLY, 1)]
+    assert table("class", texts, "name", "mentions", "chemicals") == [
+        ("Antineoplastics", 3, "Paclitaxel|Zorbinib"),
+        ("Mitotics", 3, "Paclitaxel"),
+        (PARTLY, 1, "PAX"),
+    ]
+    assert ("Zorbinib", 1) in table("chemical", ["PAZO^."], "name", "not_exact", drugs=True)
     assert table("pair", texts, "name_a", "name_b", "sentences") == [("Paclitaxel", "Zorbinib", 1)]
 
 
