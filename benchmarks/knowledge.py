@@ -15,11 +15,14 @@ import typer
 
 from chemid_spacy.article.identifiers import parse_ids
 from chemid_spacy.lexicon.concepts import Lexicon
+from chemid_spacy.lexicon.facts import MESH_ACTIONS
 from chemid_spacy.pipes.hybrid_linker import HybridLinker
 from chemid_spacy.pipes.lexicons import linker_of
 from chemid_spacy.training.data import corpora
 from chemid_spacy.training.knowledge_base.headings import is_class
 from chemid_spacy.training.knowledge_base.join import JoinedSources
+from chemid_spacy.training.knowledge_base.review import single_medicines
+from chemid_spacy.training.knowledge_base.therapies import Stems
 from chemid_spacy.training.linker.build_lexicon import joined_sources
 from chemid_spacy.training.linker.odd_names import single_word_drugs, slip
 
@@ -33,7 +36,31 @@ def contents(lexicon: Lexicon) -> dict[str, int]:
     for concept in filter(None, map(lexicon.get, kb_ids)):
         counts.update(concept.xrefs.keys())
         counts.update(formula=bool(concept.formula), actions=bool(concept.actions))
+        counts.update(medicines=bool(concept.is_medicine), ingredients=bool(concept.ingredients))
+        counts.update(lacks_ingredients=concept.lacks_ingredients)
+        if concept.action_source:
+            counts[f"actions_by_{concept.action_source.split()[0].lower()}"] += 1
+    compounds = (compound for compound in lexicon.compounds if compound.fact.xrefs)
+    counts.update(f"compounds_{compound.match or 'unfiled'}" for compound in compounds)
     return {**counts, "substances_outside_mesh": sum(1 for _ in lexicon.substances)}
+
+
+def stems(lexicon: Lexicon, joined: JoinedSources) -> dict[str, float]:
+    """Each drug that MeSH classes, by the other drugs. A class above or below MeSH's agrees."""
+    extras = {kb_id: lexicon.extras_of(kb_id) for kb_id in joined.extras}
+    drugs = [
+        (inn, kb_id)
+        for kb_id, inn in single_medicines(joined, extras).items()
+        if inn and lexicon.actions_of(kb_id) and extras[kb_id].action_source == MESH_ACTIONS
+    ]
+    learned = Stems((inn, lexicon.actions_of(kb_id)) for inn, kb_id in drugs)
+    guesses = [(guess, kb_id) for inn, kb_id in drugs for guess in learned.classes_of(inn)]
+    agreeing = sum(
+        guess in lexicon.classes_of(kb_id)
+        or not set(lexicon.classes_of(guess)).isdisjoint(lexicon.actions_of(kb_id))
+        for guess, kb_id in guesses
+    )
+    return {"classes": len(guesses), "percent": _percent(agreeing, guesses)}
 
 
 def coverage(lexicon: Lexicon, joined: JoinedSources, assets: Path) -> dict[str, float]:
@@ -93,6 +120,7 @@ def main(assets: Path = Path("assets"), model: str = "en_chemid") -> None:
         "contents": contents(lexicon),
         "bc5cdr_structures": coverage(lexicon, joined, assets),
         "joins": agreement(joined),
+        "stems": stems(lexicon, joined),
         "slips": slips(linker),
     }
     srsly.write_json(RESULTS, report)

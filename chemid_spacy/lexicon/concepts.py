@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -116,7 +117,7 @@ class Lexicon:
     def has_actions(self) -> bool:
         return any(json.loads(self.details[number])[3:] for number in range(len(self)))
 
-    @property
+    @cached_property
     def has_medicines(self) -> bool:
         return bool(self.facts) and self.facts[0].extras.is_medicine is not None
 

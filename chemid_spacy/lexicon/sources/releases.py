@@ -13,7 +13,7 @@ from lxml import etree
 
 from chemid_spacy.article.identifiers import as_kb_id, parse_ids
 from chemid_spacy.lexicon.concepts import SYNONYM, Concept, Lexicon
-from chemid_spacy.lexicon.facts import BIOLOGIC
+from chemid_spacy.lexicon.facts import BIOLOGIC, MESH_ACTIONS, Extras
 from chemid_spacy.lexicon.mesh import MeshRecord, linkable_concepts
 from chemid_spacy.lexicon.names import Source, key_of
 from chemid_spacy.lexicon.sources.mesh_xml import (
@@ -131,11 +131,22 @@ def _with_old_facts(concept: Concept, old: Lexicon) -> Concept:
     )
 
 
+def _old_extras(concept: Concept, old: Lexicon, ids: Container[str]) -> Extras:
+    extras = old.extras_of(concept.id)
+    ingredients = tuple(each for each in extras.ingredients if each in ids)
+    return extras._replace(
+        is_medicine=bool(extras.is_medicine) if old.has_medicines else None,
+        action_source=MESH_ACTIONS if concept.actions else extras.action_source,
+        ingredients=ingredients,
+        lacks_ingredients=extras.lacks_ingredients or ingredients != extras.ingredients,
+    )
+
+
 def _carried_over(
     source: str, concepts: list[Concept], records: list[MeshRecord], old: Lexicon
 ) -> Lexicon:
     ids = {concept.id for concept in concepts}
-    extras = {concept_id: old.extras_of(concept_id) for concept_id in ids}
+    extras = {concept.id: _old_extras(concept, old, ids) for concept in concepts}
     for record in records:
         if known := extras.get(record.kb_id):
             codes = tuple(dict.fromkeys((*known.codes, *record.related_codes)))
