@@ -1,6 +1,7 @@
 """Time the review page in Chromium: opening it, and answering keys, for each corpus given.
 
 Each key is timed from its press until the next frame, before and after hundreds of corrections.
+It needs the `structures` extra, since the pages hold drawings.
 """
 
 import argparse
@@ -16,6 +17,7 @@ import spacy
 from playwright.sync_api import Page, sync_playwright
 
 from chemid_spacy import read
+from chemid_spacy.pipes.structures import FACTORY as STRUCTURES
 from chemid_spacy.report import write_html
 
 OUTPUT = Path(__file__).with_name("results") / "review_page.json"
@@ -60,6 +62,7 @@ def main() -> None:
     parser.add_argument("--output", type=Path, default=OUTPUT)
     options = parser.parse_args()
     nlp = spacy.load("en_chemid")
+    nlp.add_pipe(STRUCTURES, config={"mend_spans": False})
     described = Path("/proc/cpuinfo").read_text()
     report: dict[str, Any] = {
         "cpu": described.partition("model name")[2].partition("\n")[0].strip("\t :")

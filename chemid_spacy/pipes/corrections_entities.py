@@ -45,8 +45,9 @@ class AsTagged(NamedTuple):
         scores = (None if s is None else float(s) for s in (said.chem_confidence, said.link_score))
         confidence, score = scores
         candidates = [kb_id for kb_id, _ in said.kb_ents or ()]
-        link = said.chem_name, confidence, score, said.link_stage, candidates, said.link_match
-        return cls(*place, *link, said.full_name, said.formula, said.smiles, said.structure_source)
+        link = score, said.link_stage, candidates, said.link_match, said.full_name
+        structure = said.formula, said.smiles, said.structure_source
+        return cls._make([*place, said.chem_name, confidence, *link, *structure])
 
 
 def keep_only(doc: Doc, kept: Sequence[Span]) -> None:

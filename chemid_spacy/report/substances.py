@@ -1,6 +1,5 @@
 """What a card says that a chemical is. A page holds each distinct substance once."""
 
-import math
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
@@ -19,17 +18,16 @@ class Substance(NamedTuple):
 class Substances:
     def __init__(self) -> None:
         self._numbers: dict[Substance, int] = {}
+        self._drawings: dict[str | None, dict[str, Any] | None] = {}
 
-    def number(self, substance: Substance) -> int:
+    def number(self, substance: Substance, is_drawn: bool = True) -> int:
+        """Without RDKit there are no drawings."""
+        if is_drawn and substance.smiles and substance.smiles not in self._drawings:
+            self._drawings[substance.smiles] = draw(substance.smiles)
         return self._numbers.setdefault(substance, len(self._numbers))
 
-    def rows(self, most_drawings: float = math.inf) -> list[dict[str, Any]]:
-        """Without RDKit there are no drawings."""
-        return [
-            each._asdict()
-            | {"drawing": number < most_drawings and each.smiles and draw(each.smiles)}
-            for each, number in self._numbers.items()
-        ]
+    def rows(self) -> list[dict[str, Any]]:
+        return [s._asdict() | {"drawing": self._drawings.get(s.smiles)} for s in self._numbers]
 
 
 def charged(formula: str | None, charge: int | None) -> str | None:

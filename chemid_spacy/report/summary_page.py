@@ -17,7 +17,7 @@ _SCRIPTS = ("corpus", "panel", "tables", "main")
 _SHOWN_AT_FIRST = 25
 _MAX_COLUMNS, _MAX_FORMS = 80, 12
 # Pairs grow with the square of the chemicals, and a drawing takes milliseconds.
-_MAX_PAIRS, _MAX_DRAWINGS = 2_000, 2_000
+_MAX_PAIRS, _ROWS_DRAWN = 2_000, 1_000
 _ROWS_PER_BLOCK = 5_000
 
 
@@ -64,7 +64,7 @@ class _Writer:
             "values": self.values,
             "hasAllValues": self.has_all_values,
             "top": self.top,
-            "substances": self.substances.rows(_MAX_DRAWINGS),
+            "substances": self.substances.rows(),
             **self.quotations.rows(),
         }
         yield data_block("shared", packed(shared))
@@ -76,7 +76,7 @@ class _Writer:
         most = max(self.top, _MAX_PAIRS) if grouping == Grouping.PAIR else None
         sizes = ([c.uses for c in cells(total) or [total]] for total in view.ranked(grouping, most))
         shares = iter(shares_of(sizes, self.top))
-        for total in view.ranked(grouping, most):
+        for rank, total in enumerate(view.ranked(grouping, most)):
             share, named = next(shares, 0), view.named(grouping, total.key)
             details, (forms, _) = view.details(grouping, total), view.forms(grouping, total)
             has_facts = view.facts.keys and grouping != Grouping.COMPOUND
@@ -84,7 +84,7 @@ class _Writer:
             parts = [(self.columns[each.per], each) for each in cells(total)] or [(-1, total)]
             yield {
                 "key": total.key,
-                "named": [self._described(grouping, *each, details) for each in named],
+                "named": [self._described(*each, details, rank < _ROWS_DRAWN) for each in named],
                 "articles": total.articles,
                 "uses": total.uses,
                 "inexact": total.inexact,
@@ -106,21 +106,17 @@ class _Writer:
             }
 
     def _described(
-        self, grouping: Grouping, concept_id: str | None, name: str, details: dict[str, Any]
+        self, concept_id: str | None, name: str, details: dict[str, Any], is_drawn: bool
     ) -> Sequence[Any]:
         """Its id, its name, its synonyms and the number of its substance."""
-        drugs = self.corpus.drugs
-        # The lexicon's own record, since a user's vocabulary may be private.
-        concept = concept_id and drugs.lexicon and drugs.lexicon.get(concept_id)
-        if grouping == Grouping.COMPOUND:
+        if "smiles" in details:
             substance = Substance(details["formula"], details["smiles"])
-        elif concept:
-            classes = map(
-                drugs.lexicon.name_of, dict.fromkeys([*concept.actions, *concept.parents])
-            )
-            formula = charged(concept.formula, concept.charge)
-            substance = Substance(formula, only_smiles(concept.xrefs), tuple(filter(None, classes)))
-        else:
+            return concept_id, name, (), self.substances.number(substance, is_drawn)
+        # The lexicon's own record, since a user's vocabulary may be private.
+        drugs = self.corpus.drugs
+        if not (concept := concept_id and drugs.lexicon and drugs.lexicon.get(concept_id)):
             return concept_id, name, (), None
-        synonyms = synonyms_of(concept) if concept else ()
-        return concept_id, name, synonyms, self.substances.number(substance)
+        classes = tuple(map(drugs.name, dict.fromkeys([*concept.actions, *concept.parents])))
+        formula = charged(concept.formula, concept.charge)
+        substance = Substance(formula, only_smiles(concept.xrefs), classes)
+        return concept_id, name, synonyms_of(concept), self.substances.number(substance, is_drawn)

@@ -112,5 +112,5 @@ def test_the_readers_place_outlasts_the_index(open_page, make_doc):
     scrolled = page.evaluate("document.getElementById('text').scrollTop")
     page.keyboard.press("i")
     page.go_back()
-    page.wait_for_selector("#position:visible:text-is('To check · 78 of 80')")
+    assert page.wait_for_selector("#position:visible").text_content() == "To check · 78 of 80"
     assert page.evaluate("document.getElementById('text').scrollTop") == scrolled > 0

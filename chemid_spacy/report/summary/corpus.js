@@ -25,7 +25,11 @@ function readRow(row) {
     named,
     title: named.map(({ name }) => name).join(" + "),
     cells: new Map(cells),
-    terms: () => [...named.flatMap(({ id, name }) => [id ?? "", name]), ...row.forms],
+    terms: () => [
+      ...named.flatMap(({ id, name }) => [id ?? "", name]),
+      ...row.forms,
+      row.details.labels ?? "",
+    ],
     synonyms: () => named.flatMap(({ synonyms }) => synonyms),
   };
 }
