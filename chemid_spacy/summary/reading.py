@@ -42,13 +42,19 @@ def read_results(
                 except InputError as error:
                     on_error(InputError(f"{name}: {where}: {error}"))
                 else:
-                    yield as_record(complete(_with_ids(value))) if complete else record
+                    yield as_record(complete(_regular(value))) if complete else record
     except InputError as error:
         on_error(InputError(f"{name}: {error}"))
 
 
-def _with_ids(fields: dict[str, Any]) -> dict[str, Any]:
-    return fields | {"mentions": [m | {"ids": m.get("ids") or []} for m in fields["mentions"]]}
+def _regular(fields: dict[str, Any]) -> dict[str, Any]:
+    """With the types that `chemid tag` writes, which another program may have changed."""
+    typed = msgspec.convert(fields["mentions"], list[Mention], strict=False)
+    mentions = [
+        given | {"start": mention.start, "end": mention.end, "ids": [*(mention.ids or ())]}
+        for given, mention in zip(fields["mentions"], typed, strict=True)
+    ]
+    return fields | {"mentions": mentions}
 
 
 def _lines(stream: Any, parse: Callable[[bytes], object]) -> Iterator[tuple[str, object]]:
