@@ -94,7 +94,6 @@ def add_node(address: str) -> Any:
         num_gpus=0,
         resources={"TPU": 0},
         object_store_memory=200_000_000,
-        include_log_monitor=False,
         node_manager_port=0,
         min_worker_port=0,
         max_worker_port=0,

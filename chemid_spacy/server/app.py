@@ -5,7 +5,7 @@ import json
 from collections.abc import AsyncIterator, Callable
 from importlib.resources import files
 from string import Template
-from typing import Annotated
+from typing import Annotated, Any
 
 from fastapi import Depends, FastAPI, HTTPException, Request, Response
 from fastapi.exceptions import RequestValidationError
@@ -122,7 +122,8 @@ async def _ask(
     """Call it once the body is read: the next thing that comes is then the client's leaving."""
     errand = Errand(order, request.scope["folder"], on_progress)
     queued = pool.submit(errand)
-    answer, leaving = asyncio.wrap_future(queued), asyncio.ensure_future(request.receive())
+    answer = asyncio.wrap_future(queued)
+    leaving: asyncio.Future[Any] = asyncio.ensure_future(request.receive())
     try:
         await asyncio.wait([answer, leaving], return_when=asyncio.FIRST_COMPLETED)
         if answer.done():
