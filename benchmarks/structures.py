@@ -118,9 +118,11 @@ def chemdner(nlp: Language, data: Path) -> Result:
     for pmid, title, abstract in rows("abstracts"):
         text, shifts = f"{title}\n\n{abstract}", {"T": 0, "A": len(title) + 2}
         gold = sorted((a + shifts[p], b + shifts[p], kind) for p, a, b, kind in marked[pmid])
-        gold = [each for n, each in enumerate(gold) if not n or gold[n - 1][1] <= each[0]]
-        doc = nlp.make_doc(text)
-        add_entities(doc, [Found(a, b, None) for a, b, _ in gold if text[a:b].strip()], text)
+        doc, apart = nlp.make_doc(text), list[Found]()
+        for a, b, _ in gold:
+            if text[a:b] == text[a:b].strip() and not (apart and a < apart[-1].end):
+                apart.append(Found(a, b, None))
+        add_entities(doc, apart, text)
         found = {(e.start_char, e.end_char): e for e in structures(linker(doc)).ents}
         for a, b, kind in gold:
             if kind in counts:
@@ -203,9 +205,11 @@ def main(parts: list[Part], data: Path = Path("assets"), model: str = "en_chemid
     nlp = spacy.load(model)
     nlp.add_pipe("chem_structures")
     measures: list[Callable[[Language, Path], Result]] = [names, lipids, chemdner, spectra, speed]
-    report = {each.__name__: each(nlp, data) for each in measures if each.__name__ in parts}
-    earlier = json.loads(RESULTS.read_bytes()) if RESULTS.exists() else {}
-    srsly.write_json(RESULTS, earlier | report)
+    report = json.loads(RESULTS.read_bytes()) if RESULTS.exists() else {}
+    for measure in measures:
+        if measure.__name__ in parts:
+            report[measure.__name__] = measure(nlp, data)
+            srsly.write_json(RESULTS, report)
     print(srsly.json_dumps(report, indent=2))
 
 
