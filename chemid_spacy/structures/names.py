@@ -84,8 +84,8 @@ class Names:
             return found
         if isomer := self._isomer(name) or self._deuterated(ids, known["formula"]):
             return isomer
-        if formula or known["formula"]:
-            return Structure(kinds.ISOMERS if match != EXACT else kinds.UNKNOWN)
+        if (formula or known["formula"]) and match not in (EXACT, FORM):
+            return Structure(kinds.ISOMERS)
         if self._is_polymer(ids) and (match == EXACT or POLYMER.search(name)):
             return Structure(kinds.POLYMER)
         if len(ids) > 1:
