@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from chemid_spacy.text.spelling import fold_word, plain
-from chemid_spacy.text.words import GLUED, NEW_PASSAGE, Words, word_texts
+from chemid_spacy.text.words import REMEMBERED_WORDS, Words, word_texts
 
 # A name can be of several kinds, so these are bits.
 DESCRIPTOR_CHEMICAL, SUPPLEMENT_CHEMICAL, CHEBI_NAME, PROTEIN, OTHER_TERM = 1, 2, 4, 8, 16
@@ -19,9 +19,10 @@ N_CATEGORIES = 96
 
 MAX_NAME_WORDS = 16
 _MULTIPLIER = 0x9E3779B97F4A7C15
+_FACTOR = np.uint64(_MULTIPLIER)
 _SIEVE_BITS = 22
 _SIEVE_SHIFT = np.uint64(64 - _SIEVE_BITS)
-_CLAUSE_MARKS = frozenset(",;.:")
+_WORDS_AT_ONCE = 2048
 
 
 @dataclass(frozen=True)
@@ -59,13 +60,14 @@ class Gazetteer:
     def build(cls, names: Iterable[tuple[str, int, int]], case_sensitive: bool) -> "Gazetteer":
         """Index (name, kind, category). A name keeps all its kinds and its first category."""
         entries: dict[int, tuple[int, int]] = {}
+        word_hash = _cased_hash if case_sensitive else _folded_hash
         for name, kind, category in names:
             words = [word for word in word_texts(name) if word[0].isalnum()]
             if len(words) > MAX_NAME_WORDS or all(word.isdigit() for word in words):
                 continue
             key = 0
             for word in words:
-                key = (key * _MULTIPLIER + _word_hash(word, case_sensitive)) % 2**64
+                key = (key * _MULTIPLIER + word_hash(word)) % 2**64
             kinds, first_category = entries.get(key, (0, category))
             entries[key] = (kinds | kind, first_category)
         keys = sorted(entries)
@@ -81,26 +83,26 @@ class Gazetteer:
 
     def match(self, words: Words, max_words: int = MAX_NAME_WORDS) -> Matches:
         """Find every name. Punctuation is ignored unless it ends a clause."""
-        places = np.flatnonzero(words.are_alphanumeric)
-        hashes = words.mapped(lambda word: _word_hash(word, self.case_sensitive), np.uint64)[places]
-        clauses = _clause_numbers(words)[places]
+        places, left = words.in_clauses
+        hashes = words.mapped(_cased_hash if self.case_sensitive else _folded_hash, np.uint64)
+        hashes = np.append(hashes[places], np.zeros(max_words, np.uint64))
         found = [np.empty((3, 0), dtype=np.int64)]
-        firsts = np.arange(len(places) if len(self.hashes) else 0)
-        keys = np.zeros(len(firsts), dtype=np.uint64)
-        for extra in range(max_words):
-            alive = firsts + extra < len(places)
-            alive[alive] = clauses[firsts[alive] + extra] == clauses[firsts[alive]]
-            firsts = firsts[alive]
-            if not len(firsts):
-                break
-            keys = keys[alive] * np.uint64(_MULTIPLIER) + hashes[firsts + extra]
-            likely = np.flatnonzero(self._sieve[keys >> _SIEVE_SHIFT])
+        for start in range(0, len(places) if len(self.hashes) else 0, _WORDS_AT_ONCE):
+            end = min(start + _WORDS_AT_ONCE, len(places))
+            # The key of each sequence, by its number of further words and its first word.
+            keys = np.empty((max_words, end - start), np.uint64)
+            keys[0] = hashes[start:end]
+            for extra in range(1, max_words):
+                keys[extra] = keys[extra - 1] * _FACTOR + hashes[start + extra : end + extra]
+            likely = np.flatnonzero(np.arange(max_words)[:, None] < left[start:end])
+            likely = likely[self._sieve[(keys.take(likely) >> _SIEVE_SHIFT).view(np.int64)]]
             # In order, the searches share the memory that they read.
-            likely = likely[np.argsort(keys[likely])]
-            rows = self.hashes.searchsorted(keys[likely]) % len(self.hashes)
-            hit = self.hashes[rows] == keys[likely]
-            begins = firsts[likely[hit]]
-            found.append(np.stack([places[begins], places[begins + extra] + 1, rows[hit]]))
+            likely = likely[np.argsort(keys.take(likely))]
+            rows = self.hashes.searchsorted(keys.take(likely)) % len(self.hashes)
+            hit = self.hashes[rows] == keys.take(likely)
+            extras, firsts = np.divmod(likely[hit], end - start)
+            lasts = start + firsts + extras
+            found.append(np.array([places[start + firsts], places[lasts] + 1, rows[hit]]))
         table = np.concatenate(found, axis=1)
         firsts, ends, rows = table[:, np.lexsort((-table[1], table[0]))]
         return Matches(
@@ -108,19 +110,16 @@ class Gazetteer:
         )
 
 
-def _clause_numbers(words: Words) -> NDArray[np.int64]:
-    begins = words.gaps == NEW_PASSAGE
-    is_mark = words.mapped(_CLAUSE_MARKS.__contains__, bool)
-    begins[1:] |= is_mark[:-1] & (words.gaps[1:] != GLUED)
-    return np.cumsum(begins)
+@lru_cache(maxsize=REMEMBERED_WORDS)
+def _folded_hash(word: str) -> int:
+    return _hash(fold_word(word))
 
 
-@lru_cache(maxsize=1 << 14)
-def _word_hash(word: str, case_sensitive: bool) -> int:
-    if not case_sensitive:
-        key = fold_word(word)
-    elif len(word) > 2 and word[-2].isupper():
-        key = plain(word).removesuffix("s")
-    else:
-        key = plain(word)
+@lru_cache(maxsize=REMEMBERED_WORDS)
+def _cased_hash(word: str) -> int:
+    may_be_plural = len(word) > 2 and word[-2].isupper()
+    return _hash(plain(word).removesuffix("s") if may_be_plural else plain(word))
+
+
+def _hash(key: str) -> int:
     return int.from_bytes(blake2b(key.encode(errors="replace"), digest_size=8).digest(), "little")

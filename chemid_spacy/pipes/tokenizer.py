@@ -36,8 +36,8 @@ class ChemTokenizer:
         if not len(words):
             return Doc(self.vocab, words=[text] if text else [], spaces=[False] * bool(text))
         # A word owns one space after it. Any other whitespace is a token of its own.
-        ends, nexts = words.ends.tolist(), np.append(words.starts[1:], len(text))
-        owns_space = np.array([text.startswith(" ", end) for end in ends])
+        nexts = np.append(words.starts[1:], len(text))
+        owns_space = np.frombuffer(f"{text}.".encode("utf-32-le"), "<u4")[words.ends] == ord(" ")
         rests = words.ends + owns_space
         tokens = [text[: words.starts[0]]] if words.starts[0] else []
         spaces, done = [False] * len(tokens), 0

@@ -26,7 +26,7 @@ def decode(words: Words, probabilities: Floats) -> list[TaggedSpan]:
     begins_run = (np.diff(open_words, prepend=-2) > 1) | (words.gaps[open_words] == NEW_PASSAGE)
     # Where O leads at every word of a run, no path beats it.
     run_numbers, open_rows = np.cumsum(begins_run), probabilities[open_words]
-    is_contested = np.isin(run_numbers, run_numbers[open_rows.argmax(axis=1) != OUTSIDE])
+    is_contested = np.bincount(run_numbers, open_rows.argmax(axis=1) != OUTSIDE)[run_numbers] > 0
     emissions = np.log(open_rows[is_contested] + 1e-12).tolist()
     runs = pairwise([*np.flatnonzero(begins_run[is_contested]).tolist(), len(emissions)])
     paths = (_viterbi(emissions[start:end]) for start, end in runs)

@@ -1,10 +1,12 @@
 """Split text between letters, digits and punctuation, where chemical names begin and end."""
 
 import re
+from array import array
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from itertools import count, repeat
 from typing import Any
 
 import numpy as np
@@ -12,6 +14,9 @@ from numpy.typing import DTypeLike, NDArray
 
 # What stands before a word.
 GLUED, SPACED, NEW_PASSAGE = 0, 1, 2
+# The size of a cache by word.
+REMEMBERED_WORDS = 1 << 15
+_CLAUSE_MARKS = frozenset(",;.:")
 
 _DIGIT = r"\d²³¹⁰⁴-⁹₀-₉"
 _GREEK = r"µ\u0391-\u03c9"
@@ -44,11 +49,22 @@ class Words:
     def mapped(self, describe: Callable[[str], Any], dtype: DTypeLike) -> NDArray[Any]:
         """What `describe` says of each word, asked once for each spelling."""
         numbers, by_word = self._distinct
-        return np.array(list(map(describe, numbers)), dtype)[by_word]
+        return np.fromiter(map(describe, numbers), dtype, len(numbers))[by_word]
+
+    def rows(self, describe: Callable[[str, Any], bytes], table: object) -> NDArray[np.int32]:
+        """The same for several numbers a word, which `describe` has `packed`."""
+        numbers, by_word = self._distinct
+        return unpacked(list(map(describe, numbers, repeat(table))))[by_word]
 
     @cached_property
-    def are_alphanumeric(self) -> list[bool]:
-        return self.mapped(lambda text: text[0].isalnum(), bool).tolist()
+    def in_clauses(self) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+        """The alphanumeric words, and how many of them each one's clause has from there on."""
+        begins = self.gaps == NEW_PASSAGE
+        is_mark = self.mapped(_CLAUSE_MARKS.__contains__, bool)
+        begins[1:] |= is_mark[:-1] & (self.gaps[1:] != GLUED)
+        places = np.flatnonzero(self.mapped(lambda text: text[0].isalnum(), bool))
+        clauses = np.cumsum(begins)[places]
+        return places, clauses.searchsorted(clauses, "right") - np.arange(len(places))
 
     def covering(self, start: int, end: int) -> tuple[int, int]:
         """The range of words that overlap a character range."""
@@ -71,9 +87,18 @@ class Words:
                         yield first, phrase
 
 
+def packed(*numbers: int) -> bytes:
+    """A row takes less of a cache this way, and is much quicker to put in an array."""
+    return array("i", numbers).tobytes()
+
+
+def unpacked(rows: list[bytes]) -> NDArray[np.int32]:
+    return np.frombuffer(b"".join(rows), np.int32).reshape(len(rows), -1 if rows else 1)
+
+
 def numbered(texts: list[str]) -> tuple[dict[str, int], NDArray[np.int64]]:
     """A number for each spelling, and each text's number."""
-    numbers = {text: number for number, text in enumerate(dict.fromkeys(texts))}
+    numbers = dict(zip(dict.fromkeys(texts), count()))
     return numbers, np.fromiter(map(numbers.__getitem__, texts), np.int64, len(texts))
 
 

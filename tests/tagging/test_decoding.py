@@ -26,6 +26,11 @@ def test_a_blank_line_ends_a_mention_and_a_line_break_does_not():
     assert spans("oleic\r\nacid", BEGIN, INSIDE) == ["oleic\r\nacid"]
 
 
+def test_a_text_just_over_one_window_is_not_read_twice():
+    windows = Windows(np.zeros((520, 1), np.int32), np.zeros((2, 1), np.int32), 512, 480)
+    assert [batch.shape for batch in windows.batches(4)] == [(2, 277, 1)]
+
+
 @given(st.integers(1, 200), st.integers(1, 14))
 def test_windows_give_every_row_its_own_prediction(length, stride):
     rows = np.arange(length, dtype=np.int32)[:, None]

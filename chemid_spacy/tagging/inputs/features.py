@@ -11,7 +11,7 @@ from chemid_spacy.lexicon.knowledge import Knowledge
 from chemid_spacy.lexicon.likeness import N_GRADES, likeness_grade
 from chemid_spacy.text.abbreviations import Definition, singular
 from chemid_spacy.text.spelling import fold_word
-from chemid_spacy.text.words import GLUED, Words, word_texts
+from chemid_spacy.text.words import GLUED, REMEMBERED_WORDS, Words, packed, word_texts
 
 _N_SHAPES = 12
 # A word's place in a name.
@@ -57,8 +57,7 @@ def word_features(
 ) -> tuple[Rows, NDArray[np.int64]]:
     """A row for each word, and for short forms the index of their long form's last word."""
     rows = np.zeros((len(words), len(COLUMN_SIZES)), dtype=np.int32)
-    spellings = words.mapped(lambda text: _spelling(text, knowledge), np.int32)
-    rows[:, : LIKENESS + 1] = spellings.reshape(-1, 3)
+    rows[:, : LIKENESS + 1] = words.rows(_spelling, knowledge)
     rows[:, SHAPE] += 1 + _N_SHAPES * (words.gaps != GLUED)
 
     names, symbols = knowledge.names.match(words), knowledge.symbols.match(words)
@@ -124,11 +123,11 @@ def places_in(length: int) -> NDArray[np.int64]:
     return np.array([SINGLE] if length == 1 else [FIRST, *[INNER] * (length - 2), LAST])
 
 
-@lru_cache(maxsize=1 << 13)
-def _spelling(word: str, knowledge: Knowledge) -> tuple[int, int, int]:
+@lru_cache(maxsize=REMEMBERED_WORDS)
+def _spelling(word: str, knowledge: Knowledge) -> bytes:
     """The SHAPE, FORMULA and LIKENESS of a word."""
     likeness = likeness_grade(fold_word(word), knowledge.likeness)
-    return _shape(word), min(len(element_symbols(word)), 3), likeness
+    return packed(_shape(word), min(len(element_symbols(word)), 3), likeness)
 
 
 def _shape(word: str) -> int:

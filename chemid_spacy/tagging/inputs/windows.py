@@ -28,8 +28,12 @@ class Windows:
 
     def __init__(self, rows: Rows, frame: Rows, window: int, stride: int) -> None:
         self._rows, self._frame = rows, frame
-        self._width = min(window - len(frame), len(rows))
-        self._starts = [*range(0, len(rows) - self._width, stride), len(rows) - self._width]
+        overlap = window - len(frame) - stride
+        count = max(-((overlap - len(rows)) // stride), 1)
+        # The windows are no wider than it takes for that many to cover the text.
+        self._width = -(-(len(rows) + (count - 1) * overlap) // count)
+        last = len(rows) - self._width
+        self._starts = [last * n // max(count - 1, 1) for n in range(count)]
 
     def batches(self, size: int) -> Iterator[Rows]:
         """A batch holds one text alone, so that no result depends on another text."""

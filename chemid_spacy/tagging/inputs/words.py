@@ -22,7 +22,7 @@ from chemid_spacy.tagging.inputs.retyping import Retyping
 from chemid_spacy.text.analysis import Analysis
 from chemid_spacy.text.spelling import fold_word
 from chemid_spacy.text.terms import TERM, term_key
-from chemid_spacy.text.words import NEW_PASSAGE, Words, numbered
+from chemid_spacy.text.words import NEW_PASSAGE, REMEMBERED_WORDS, Words, numbered, packed, unpacked
 
 KNOWLEDGE, PIECES, VECTORS = "knowledge.npz", "pieces.json", "vectors.npz"
 _USAGE, _COMPANY = "usage.npz", "company.npz"
@@ -45,7 +45,7 @@ _GIVEN = re.compile(
     r" (?:took|taking|prescribed|received|given|treated with|mg(?: of)?) ([a-z]{7,30})\b"
 )
 _AROUND_TERM = re.compile(f"({TERM.pattern})")
-_LONG_RUN = re.compile(r"(.)\1{3,}")
+_BEYOND_THREE = re.compile(r"(.)\1*(?=\1{3})")
 
 
 @dataclass(frozen=True)
@@ -105,8 +105,7 @@ class WordEncoder:
             return rows
         known, heads = features.word_features(words, view.analysis.definitions, self.knowledge)
         rows[:, columns.FIRST_WORD_FEATURE : columns.FAMILIARITY] = known
-        spellings = words.mapped(lambda word: _word(word, self.usage), np.int32)
-        rows[:, columns.WORD_NUMBER : columns.TERM_SHAPE] = spellings
+        rows[:, columns.WORD_NUMBER : columns.TERM_SHAPE] = words.rows(_word, self.usage)
         self._describe_terms(rows, words)
         is_whole_term = rows[:, columns.WORD_NUMBER] == rows[:, columns.TERM_NUMBER]
         rows[is_whole_term, columns.WORD_NUMBER] = 0
@@ -134,7 +133,7 @@ class WordEncoder:
         starts = np.cumsum(np.fromiter(map(len, parts), np.int64, len(parts)))[:-1:2]
         numbers, terms = numbered(parts[1::2])
         places: NDArray[np.int64] = starts.searchsorted(words.starts, "right") - 1
-        described = np.array([_term(term, self.usage) for term in numbers])
+        described = unpacked([_term(term, self.usage) for term in numbers])
         rows[:, _TERM_COLUMNS] = described[terms[places]]
         known = described[:, 0]
         are_names = np.array([not term.isdigit() and term[0].isalnum() for term in numbers])
@@ -160,10 +159,10 @@ def _mark(column: Rows, kind: int) -> None:
     column[:] = 1 + kind * N_PLACES + places_in(len(column))
 
 
-@lru_cache(maxsize=1 << 13)
-def _term(term: str, usage: Usage) -> tuple[int, ...]:
-    shape = _LONG_RUN.sub(r"\1\1\1", term_key(term).translate(_SHAPES))
-    return (
+@lru_cache(maxsize=REMEMBERED_WORDS)
+def _term(term: str, usage: Usage) -> bytes:
+    shape = _BEYOND_THREE.sub("", term_key(term).translate(_SHAPES))
+    return packed(
         *usage.look_up(term),
         usage.sense(term),
         usage.labelling(term),
@@ -171,12 +170,12 @@ def _term(term: str, usage: Usage) -> tuple[int, ...]:
     )
 
 
-@lru_cache(maxsize=1 << 13)
-def _word(word: str, usage: Usage) -> tuple[int, ...]:
+@lru_cache(maxsize=REMEMBERED_WORDS)
+def _word(word: str, usage: Usage) -> bytes:
     key = term_key(word)
     folded = fold_word(key)
     affixes = (folded[:3], folded[:5], key[-2:].lower(), folded[-3:], folded[-5:])
-    return (
+    return packed(
         usage.look_up(word)[0],
         _hash(folded, 0),
         *(_hash(affix, n) if len(affix) < len(folded) else 0 for n, affix in enumerate(affixes, 1)),

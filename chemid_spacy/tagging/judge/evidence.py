@@ -75,7 +75,7 @@ def gather_evidence(
         rows[firsts, columns.LONG_FORM_RUN] > 0,
         np.full(len(names), np.log(len(rows))),
     ]
-    return np.column_stack([*chances, *map(_log_odds, chances), *facts]).astype(np.float32)
+    return np.array([*chances, *_log_odds(np.array(chances)), *facts], np.float32).T.copy()
 
 
 class _Groups:

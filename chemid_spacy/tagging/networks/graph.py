@@ -27,7 +27,7 @@ def graph_of(layers: TaggerLayers) -> bytes:
         # Unoptimised, the weights keep their names. ONNX Runtime optimises a graph as it opens it.
         program = torch.onnx.export(
             layers,
-            (torch.zeros(2, 8, N_COLUMNS, dtype=torch.int32),),
+            (torch.zeros(2, 50, N_COLUMNS, dtype=torch.int32),),
             input_names=[INPUT_NAME],
             dynamic_shapes=({0: free, 1: free},),
             opset_version=18,

@@ -68,7 +68,13 @@ class OnnxShim(Shim):
         options.execution_order = onnxruntime.ExecutionOrder.PRIORITY_BASED
         # On a busy machine a spinning thread spends the time that the working one needs.
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-        return onnxruntime.InferenceSession(self._model, options, ["CPUExecutionProvider"])
+        # Fused, an addition and a layer norm take several times as long as they do apart.
+        return onnxruntime.InferenceSession(
+            self._model,
+            options,
+            ["CPUExecutionProvider"],
+            disabled_optimizers=["SkipLayerNormFusion"],
+        )
 
     def to_bytes(self) -> bytes:
         return self._model

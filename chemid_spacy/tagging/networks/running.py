@@ -18,6 +18,8 @@ from chemid_spacy.text.analysis import Analysis
 
 # About one batch, which does not repay starting a thread.
 _BRIEF_CHARACTERS = 1000
+# The network has work left while a long text is judged and linked.
+_TEXTS_AHEAD = 3
 
 
 def readings(
@@ -28,7 +30,7 @@ def readings(
     stride: int,
     batch_size: int,
 ) -> Iterator[Reading]:
-    """The network works on the next text while the caller has this one."""
+    """The network works on the next texts while the caller has this one."""
 
     def start(analysis: Analysis, run: Runner) -> Callable[[], Reading]:
         """Call the result to wait for the network."""
@@ -47,6 +49,6 @@ def readings(
         runner = shim.batch_per_thread(sum(len(each.text) for each in unread) < _BRIEF_CHARACTERS)
     with runner as run:
         while unread or started:
-            while unread and len(started) < 2:
+            while unread and len(started) < _TEXTS_AHEAD:
                 started.append(start(unread.popleft(), run))
             yield started.popleft()()

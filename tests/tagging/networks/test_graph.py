@@ -34,6 +34,16 @@ def test_the_graph_read_back_into_torch_gives_the_same_logits(graph, network, si
     assert np.abs(network.predict(rows) - expected).max() < 1e-3 * expected.std()
 
 
+@pytest.mark.parametrize("length", [1, 16, 17, 90])
+def test_attention_in_bands_equals_that_over_all_pairs(length):
+    from chemid_spacy.tagging.networks.word_transformer import AllPairs, Bands
+
+    torch.manual_seed(0)
+    parts, by_distance = torch.randn(2, length, 3, 4, 8), torch.randn(4, 49)
+    whole, banded = (kind(length, parts.device)(parts, by_distance) for kind in (AllPairs, Bands))
+    torch.testing.assert_close(banded, whole)
+
+
 def test_a_window_does_not_depend_on_the_rest_of_its_batch(graph):
     shim, rows = OnnxShim(1).from_bytes(graph), random_rows(3, 40)
     np.testing.assert_allclose(shim.predict(rows)[1], shim.predict(rows[1:2])[0], atol=1e-4)

@@ -18,9 +18,26 @@ def test_results_come_in_order(threads, n_batches):
 
 def test_batches_run_together_before_any_is_asked_for():
     everyone = threading.Barrier(3, timeout=30)
-    with side_by_side(lambda _: everyone.wait(), 2) as run:
+    with side_by_side(lambda _: everyone.wait(), 3) as run:
         results = run(iter("ab"))
         assert {everyone.wait(), *results} == {0, 1, 2}
+
+
+def test_the_caller_runs_later_batches_while_it_waits():
+    begun, helped = threading.Event(), threading.Event()
+
+    def network(batch):
+        if batch == "first":
+            begun.set()
+            assert helped.wait(30)
+        helped.set()
+        return threading.current_thread()
+
+    with side_by_side(network, 2) as run:
+        results = run(iter(["first", "second"]))
+        assert begun.wait(30)
+        first, second = results
+    assert first is not second and second is threading.current_thread()
 
 
 def test_a_long_text_is_not_cut_up_all_at_once():
@@ -47,11 +64,12 @@ def test_closing_a_stream_waits_for_no_thread():
 
     def stream():
         with side_by_side(network, 2) as run:
-            yield from run(iter(["quick", "slow"]))
+            results = run(iter(["quick", "slow"]))
+            busy.wait(10)
+            yield from results
 
     results = stream()
     next(results)
-    busy.wait(10)
     results.close()
     assert not seen
     closed.set()
