@@ -7,7 +7,10 @@ import resource
 import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterator
+from contextlib import suppress
+from importlib.metadata import entry_points
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from time import perf_counter
 from typing import Any
 
@@ -18,6 +21,23 @@ Result = dict[str, Any]
 def en_chemid(texts: list[str]) -> Result:
     nlp, load_seconds = _loaded(lambda spacy: spacy.load("en_chemid"))
     return {"load_seconds": load_seconds, "seconds": _seconds(nlp.pipe(texts))}
+
+
+def command(texts: list[str]) -> Result:
+    """`chemid tag` with its defaults, from JSON Lines to JSON Lines, with its imports and load."""
+    with TemporaryDirectory() as folder:
+        source, output = Path(folder, "texts.jsonl"), Path(folder, "tagged.jsonl")
+        records = ({"id": str(number), "text": text} for number, text in enumerate(texts))
+        source.write_text("".join(f"{json.dumps(record)}\n" for record in records))
+        sys.argv[1:] = ["tag", str(source), "-o", str(output)]
+        start = perf_counter()
+        with suppress(SystemExit):
+            entry_points(group="console_scripts")["chemid"].load()()
+        seconds = perf_counter() - start
+        with output.open("rb") as lines:
+            if (count := sum(1 for _ in lines)) != len(texts):
+                sys.exit(f"chemid tag wrote {count} of {len(texts)} texts")
+    return {"seconds": seconds}
 
 
 def stages(texts: list[str]) -> Result:

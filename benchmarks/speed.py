@@ -1,10 +1,11 @@
-"""Time en_chemid and its peers on the NLM-Chem test articles, each in a process of its own.
+"""Time `chemid tag`, and en_chemid against its peers, each in a process of its own.
 
 Run it from the checkout, with the train extra, after the workflow's `get-assets` step.
 """
 
 import argparse
 import json
+import os
 import platform
 import re
 import subprocess
@@ -12,6 +13,7 @@ import sys
 import tempfile
 from collections.abc import Sequence
 from importlib.metadata import version
+from operator import itemgetter
 from pathlib import Path
 from statistics import median
 from typing import Any
@@ -29,13 +31,17 @@ REPEATS, SCALE = 3, 10
 Result = dict[str, Any]
 
 
-def run(python: str, name: str, texts: list[str], *arguments: object) -> Result:
+def run(
+    python: str, name: str, texts: list[str], *arguments: object, is_isolated: bool = False
+) -> Result:
+    """An isolated interpreter ignores PYTHONPATH, which may name this checkout."""
     print(f"{name}: {len(texts)} texts", file=sys.stderr)
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder) / "texts.json"
         file.write_text(json.dumps(texts))
         command = list(map(str, (python, CONTENDERS, name, file, *arguments)))
-        result = json.loads(subprocess.check_output(command))
+        environment = os.environ | ({"PYTHONPATH": ""} if is_isolated else {})
+        result = json.loads(subprocess.check_output(command, env=environment))
     speed = sum(len(text.split()) for text in texts) / result["seconds"]
     return {"texts": len(texts), **result, "words_per_second": speed}
 
@@ -46,33 +52,46 @@ def typical(results: Sequence[Result]) -> Result:
     return result | {"load_seconds": median(result["load_seconds"] for result in results)}
 
 
-def against_peers(python: str, baseline: str | None, texts: list[str]) -> Result:
-    quick = {name: (python, name) for name in ("en_chemid", "network", "cnn")}
+def of_command(python: str, baseline: str | None, texts: list[str]) -> Result:
+    """The quicker of two runs, which take turns with the baseline's."""
+    pythons = {"en_chemid": python} | ({"baseline": baseline} if baseline else {})
+    turns = [
+        {
+            key: run(each, "command", texts, is_isolated=key == "baseline")
+            for key, each in pythons.items()
+        }
+        for _ in range(2)
+    ]
+    best = {key: min((turn[key] for turn in turns), key=itemgetter("seconds")) for key in pythons}
+    if len({result["imports_torch"] for result in best.values()}) > 1:
+        sys.exit("Only one of --python and --baseline has torch, which adds to its time and memory")
     if baseline:
-        quick["baseline"] = (baseline, "en_chemid")
+        best["en_chemid"]["times_baseline"] = (
+            best["baseline"]["seconds"] / best["en_chemid"]["seconds"]
+        )
+    return best
+
+
+def against_peers(python: str, texts: list[str]) -> Result:
+    quick = ("en_chemid", "network", "cnn")
     # They take turns, so that a change in the machine's load meets them all.
-    turns = [{key: run(*each, texts) for key, each in quick.items()} for _ in range(REPEATS)]
+    turns = [{key: run(python, key, texts) for key in quick} for _ in range(REPEATS)]
     peers = {key: typical([turn[key] for turn in turns]) for key in quick}
-    if len({result["imports_torch"] for result in peers.values()}) > 1:
-        sys.exit("Only one of --python and --baseline has torch, which adds to its memory")
     export_bert(BERT)
     for kind in ("int8", "float32"):
         peers[f"bert_base_onnx_{kind}"] = run(python, "bert_base_onnx", texts, BERT, kind)
     peers["bert_base"] = run(sys.executable, "bert_base", texts)
-    for base in [key for key in peers if key.startswith(("bert_base", "baseline"))]:
+    for base in [key for key in peers if key.startswith("bert_base")]:
         for result in peers.values():
             result[f"times_{base}"] = peers[base]["seconds"] / result["seconds"]
     return {"articles": len(texts), "words": sum(len(text.split()) for text in texts), **peers}
 
 
-def scaling(python: str, texts: list[str], abstracts: list[str], streamed: list[str]) -> Result:
-    whole = run(python, "en_chemid", texts)
+def scaling(python: str, texts: list[str], streamed: list[str]) -> Result:
     one_thread = run(python, "stages", texts)
     one_thread["core_hours_per_million"] = one_thread["seconds"] / len(texts) * 1e6 / 3600
     return {
-        "full_texts": whole,
         "one_thread": one_thread,
-        "abstracts": run(python, "en_chemid", abstracts),
         "ten_articles_apart": run(python, "en_chemid", texts[:SCALE]),
         "ten_articles_joined": run(python, "en_chemid", ["\n\n".join(texts[:SCALE])]),
         "one_pass": run(python, "streamed", streamed, len(streamed)),
@@ -91,7 +110,7 @@ def cpu_name() -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--articles", type=int, default=5, help="how many the peers are timed on")
+    parser.add_argument("--articles", type=int, default=3, help="how many the peers are timed on")
     parser.add_argument(
         "--python",
         default=sys.executable,
@@ -103,12 +122,17 @@ def main() -> None:
     parser.add_argument("--output", type=Path, help="default: this CPU's file in results/speed")
     options = parser.parse_args()
     texts = [a.text for a in read_annotated_bioc(options.assets / corpora.NLM_CHEM_TEST)]
-    abstracts = [article.text for article in corpora.read_bc5cdr(options.assets, "Test")]
+    parts = (corpora.read_bc5cdr(options.assets, part) for part in ("Development", "Test"))
+    abstracts = [article.text for part in parts for article in part]
 
     report: Result = {"cpu": cpu_name(), "cores": usable_cores(), "version": version("en_chemid")}
-    report["peers"] = against_peers(options.python, options.baseline, texts[: options.articles])
+    report["command"] = {
+        name: of_command(options.python, options.baseline, each)
+        for name, each in (("full_texts", texts), ("abstracts", abstracts))
+    }
+    report["peers"] = against_peers(options.python, texts[: options.articles])
     streamed = texts if options.long else texts[:5]
-    report["scaling"] = scaling(options.python, texts, abstracts, streamed)
+    report["scaling"] = scaling(options.python, texts, streamed)
 
     rounded = json.loads(json.dumps(report), parse_float=lambda number: round(float(number), 2))
     output = options.output or RESULTS / (re.sub(r"\W+", "-", cpu_name().lower()) + ".json")

@@ -1,5 +1,6 @@
 """The entry point of `chemid`."""
 
+import gc
 import signal
 import sys
 
@@ -38,6 +39,8 @@ def main() -> None:
         # `nohup` has asked that a closed terminal be ignored.
         if (number := getattr(signal, name, None)) and signal.getsignal(number) != signal.SIG_IGN:
             signal.signal(number, _unwind)
+    # Python would search spaCy's many objects for cycles again and again, and once more at exit.
+    gc.set_threshold(20_000)
     try:
         app(prog_name="chemid")
     except SystemExit as ending:
@@ -45,6 +48,8 @@ def main() -> None:
         if isinstance(ending.__context__, BrokenPipeError):
             sys.exit(PIPE_CLOSED)
         raise
+    finally:
+        gc.freeze()
 
 
 def _unwind(number: int, _: object) -> None:

@@ -40,7 +40,7 @@ from chemid_spacy.text.analysis import Analysis
 
 # A training reader that knows the whole article leaves a window's lesson here.
 WINDOW_KEY = "chemid_window"
-_WINDOW, _STRIDE, _MAX_WINDOW = 128, 96, 512
+_WINDOW, _STRIDE, _MAX_WINDOW = 512, 480, 512
 _JUDGE = "judge.npz"
 
 
@@ -76,7 +76,7 @@ class ChemNer(StoredComponent, TrainablePipe):
     factory = "chem_ner"
     labels: tuple[str, ...] = (CHEMICAL,)
     # ONNX Runtime keeps some megabytes for each window of a batch.
-    windows_per_batch = 2
+    windows_per_batch = 1
     model: Any
     _has_warned = False
     _encoder: Any

@@ -7,7 +7,7 @@ from spacy.language import Language
 from chemid_spacy.pipes.ensemble import taggers_of
 from chemid_spacy.tagging.networks.onnx_network import OnnxShim
 
-_WINDOWS_PER_BATCH = 64
+_WINDOWS_PER_BATCH = 16
 
 
 def use_gpu(nlp: Language, device: str = "cuda") -> None:

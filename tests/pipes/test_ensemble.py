@@ -21,7 +21,7 @@ def test_it_replaces_the_tagger_and_saves_its_members(shipped, tmp_path):
     ensemble.add_member(spacy.load("en_chemid", config={"components.chem_ner.stride": 50}))
     nlp.to_disk(tmp_path)
     loaded = spacy.load(tmp_path)
-    assert [tagger.stride for tagger in taggers_of(loaded)] == [96, 50]
+    assert [tagger.stride for tagger in taggers_of(loaded)] == [480, 50]
     expected, found = ([(e.text, e.kb_id_) for e in p(TEXT).ents] for p in (shipped, loaded))
     assert found == expected and ("ethanol", "MESH:D000431") in found
     gold = Example(loaded.make_doc(TEXT), shipped(TEXT))

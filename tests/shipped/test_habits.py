@@ -143,7 +143,7 @@ def test_a_receptors_name_does_not_outvote_its_ligand(shipped):
 @pytest.mark.parametrize(
     ("component", "setting", "value"),
     [
-        ("chem_ner", "stride", 500),
+        ("chem_ner", "stride", 600),
         ("doc_majority_vote", "min_length", -1),
         ("doc_majority_vote", "treshold", 3),
         ("hybrid_linker", "threshold", 40),
