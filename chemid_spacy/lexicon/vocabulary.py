@@ -131,4 +131,5 @@ def _letters(text: str) -> str:
 def _crosses_clause(found: str, name: str) -> bool:
     """`XK-12` is not in `... XK. 12 rats` or in `XK (12 mg)`."""
     found, name = plain_name(found), plain_name(name)
-    return any(mark in found and mark[0] not in name for mark in (". ", ", ", "; ", ": ", "(", ")"))
+    marks = (". ", ", ", "; ", ": ", "(", ")", "[")
+    return any(mark in found and mark[0] not in name for mark in marks)

@@ -34,14 +34,18 @@ _GIVEN = re.compile(
     r"|\0 (?:therap|treat|dos|inject|infus|administ|group|arm\b|use|regimen|pump|requirement)",
     re.IGNORECASE,
 )
-# The stems that WHO gives to protein drugs.
-_COINED = re.compile(r"(?:mab|cept|stim|plase|(?<![Pp]ep)tide)\b|Vaccin|poetin")
+# The stems that WHO gives to protein drugs, and what no body makes.
+_COINED = re.compile(
+    r"(?:mab|cept|stim|plase|(?<![Pp]ep)tide)\b|Vaccin|Toxoid|[Bb]otulinum|[ei]poetin"
+)
 _EFFECT = re.compile(r" (?:Effects?|Activity|Activities)$")
-_REACH = 24
+_REACH, _MAX_ABSTRACT = 24, 5000
+_ANTI_TARGET = re.compile(r"[Aa]nti-?[A-Z][A-Z\d-]+$")
 _ADRENERGIC = re.compile(r"[ -]adrenergic(?= )|^adrenergic ", re.IGNORECASE)
 _GREEK_FIRST = re.compile(r"(?:alpha|beta)\b")
 _MIN_ACRONYM = 4
 _CAPITALS = re.compile(r"(?<![\w-])[A-Z]{2,8}(?!\w|-[A-Z\d])")
+_REGIMEN_SHAPE = re.compile(r"[A-Z]{2}|^[A-Za-z]+$")
 _AS_REGIMEN = re.compile(
     r"(?:(?:cycles|courses) of|receiv\w+|(?:treated|chemotherapy) with) \0"
     r"|\0(?:-like)? (?:regimen|chemotherapy)"
@@ -55,6 +59,7 @@ class Scopes:
         self.dictionary = dictionary
         self._labels = dict(SCOPES[scope] for scope in scopes) | {facts.REGIMEN: CHEMICAL}
         entries = []
+        self._brands: set[str] = set()
         self._regimens: dict[str, dict[str, str]] = defaultdict(dict)
         for kind in self._labels:
             for name in self._names_of(kind):
@@ -63,6 +68,8 @@ class Scopes:
                     self._regimens[short][name.kb_id] = name.text
                 elif self._is_telling(name, kind):
                     entries.append(Entry(uninverted(name.text), name.kb_id))
+                    if name.source in (Source.MESH_BRAND, Source.UNII_BRAND):
+                        self._brands.add(name.text)
         if facts.DRUG_CLASS in self._labels:
             # MeSH spells out what everyone calls beta-blockers.
             shortened = (Entry(_ADRENERGIC.sub("", entry.name), entry.kb_id) for entry in entries)
@@ -89,25 +96,34 @@ class Scopes:
             for names in (self._names, *([short_forms] if short_forms else []))
             for start, end in names.find(text)
         ]
-        measured = self._measured(text, found)
+        not_given = self._not_given(text, found)
         for start, end, kb_id in found:
             label = self.label_of(kb_id)
-            means_else = label != CHEMICAL and meanings.get(text[start:end], kb_id) is None
-            if label and not (kb_id in measured or means_else or _AS_ADJECTIVE.match(text, end)):
+            name = text[start:end]
+            # `All 80` is not the regimen ALL-80.
+            means_else = not _REGIMEN_SHAPE.search(name)
+            if label != CHEMICAL:
+                means_else = meanings.get(name, kb_id) is None
+            if label and not (kb_id in not_given or means_else or _AS_ADJECTIVE.match(text, end)):
                 yield start, end, label
         if facts.BIOLOGIC in self._labels:
             yield from ((*antibody.span(), BIOLOGIC) for antibody in _ANTIBODY.finditer(text))
         if regimens := self.regimens(text):
             yield from ((*m.span(), CHEMICAL) for m in _CAPITALS.finditer(text) if m[0] in regimens)
 
-    def _measured(self, text: str, found: list[tuple[int, int, str]]) -> set[str]:
-        """The body's own proteins that the article measures more often than it gives them."""
+    def _not_given(self, text: str, found: list[tuple[int, int, str]]) -> set[str]:
+        """The body's own proteins that the text measures more often than it gives them.
+
+        A full article that treats with one says so somewhere, as a sentence need not.
+        """
         balance: Counter[str] = Counter()
         for start, end, kb_id in found:
             if self._may_be_own(kb_id):
-                around = _around(text, start, end)
-                balance[kb_id] += bool(_MEASURED.search(around)) - bool(_GIVEN.search(around))
-        return {kb_id for kb_id, excess in balance.items() if excess > 0}
+                around, name = _around(text, start, end), text[start:end]
+                is_given = _GIVEN.search(around) or _COINED.search(name) or name in self._brands
+                balance[kb_id] += bool(is_given) - bool(_MEASURED.search(around))
+        least = int(len(text) > _MAX_ABSTRACT)
+        return {kb_id for kb_id, excess in balance.items() if excess < least}
 
     def _may_be_own(self, kb_id: str) -> bool:
         """Whether it is a biologic that the body may make: one that is not named as a drug."""
@@ -144,8 +160,8 @@ class Scopes:
         return self._labels.get(kind) if kind else None
 
     def _is_telling(self, name: SourcedName, kind: facts.Kind) -> bool:
-        """MeSH lists `Analgesic Effect` for Analgesics, and a regimen for most short acronyms."""
-        if _EFFECT.search(uninverted(name.text)):
+        """MeSH lists `Analgesic Effect` for Analgesics, and `anti-PD-L1` for one such antibody."""
+        if _EFFECT.search(uninverted(name.text)) or _ANTI_TARGET.match(name.text):
             return False
         is_short = is_acronym(name.text) and len(name.text) < _MIN_ACRONYM + (kind == facts.REGIMEN)
         is_gene = name.text.isupper() and self.dictionary.foreign.is_gene(name.text)

@@ -34,6 +34,7 @@ WIDE = Scopes(SCOPES, Dictionary(LEXICON, NameTable.build([]), stems={"isone": "
         ("They had aspart and an anesthetic.", ["aspart", "anesthetic"]),
         ("Erythropoietin raised haemoglobin.", ["Erythropoietin"]),
         ("Serum erythropoietin fell, as erythropoietin often does.", []),
+        pytest.param("Erythropoietin was a marker. " + "And so on. " * 500, [], id="full text"),
         ("They received erythropoietin; erythropoietin levels rose.", ["erythropoietin"] * 2),
         ("After six cycles of CHOP, CHOP was stopped.", ["CHOP"] * 2),
         ("Stress induced CHOP and CMF.", []),
