@@ -47,6 +47,7 @@ workflows:
     - sources
     - replace-names
     - words
+    - senses
     - pretrain
     - finetune
     - judge
@@ -64,6 +65,7 @@ workflows:
     - sources
     - replace-names
     - words
+    - senses
     - pretrain-quick
     - finetune-quick
     - judge-quick
@@ -143,6 +145,15 @@ commands:
     deps: [assets/nlm-chem, corpus/abstracts.spacy, corpus/knowledge.npz]
     outputs: [corpus/words]
 
+  - name: senses
+    help: Learn what ambiguous short forms and words mean where they stand.
+    script:
+      - >-
+        python -m chemid_spacy.training learn_senses corpus/abstracts.spacy corpus/words
+        corpus/lexicon corpus/senses "--text=${vars.text}"
+    deps: [corpus/abstracts.spacy, corpus/lexicon, corpus/words]
+    outputs: [corpus/senses]
+
   - name: pretrain
     help: Train the network on the abstracts, with their genes and diseases.
     script:
@@ -168,8 +179,8 @@ commands:
     script:
       - >-
         python -m chemid_spacy.training train_judge training/finetune assets corpus/docs
-        training/judges benchmarks/results/tagger --gpu ${vars.gpu}
-    deps: [assets/bionlp, assets/fields, corpus/docs, training/finetune]
+        training/judges benchmarks/results/tagger --senses corpus/senses --gpu ${vars.gpu}
+    deps: [assets/bionlp, assets/fields, corpus/docs, corpus/senses, training/finetune]
     outputs: [training/judges, benchmarks/results/tagger]
 
   - name: export
@@ -177,8 +188,8 @@ commands:
     script:
       - >-
         python -m chemid_spacy.training export training/finetune training/judges
-        training/chem_ner
-    deps: [training/finetune, training/judges]
+        training/chem_ner --senses corpus/senses
+    deps: [corpus/senses, training/finetune, training/judges]
     outputs: [training/chem_ner]
 
   - name: linker
@@ -188,6 +199,7 @@ commands:
         python -m chemid_spacy.training train_linker assets corpus/lexicon training/hybrid_linker
         benchmarks/results/linker.json --tagger training/chem_ner "--text=${vars.text}"
         --predictions benchmarks/results/tagger/out-of-fold.jsonl
+        --senses-scores corpus/senses/scores.json
     deps: [assets, benchmarks/results/tagger, corpus/lexicon, training/chem_ner]
     outputs: [training/hybrid_linker, benchmarks/results/linker.json]
 
@@ -241,8 +253,8 @@ commands:
     script:
       - >-
         python -m chemid_spacy.training train_judge training/quick/finetune assets corpus/docs
-        training/quick/judges training/quick/results --gpu ${vars.gpu}
-    deps: [assets/bionlp, assets/fields, corpus/docs, training/quick/finetune]
+        training/quick/judges training/quick/results --senses corpus/senses --gpu ${vars.gpu}
+    deps: [assets/bionlp, assets/fields, corpus/docs, corpus/senses, training/quick/finetune]
     outputs: [training/quick/judges, training/quick/results]
 
   - name: export-quick
@@ -250,8 +262,8 @@ commands:
     script:
       - >-
         python -m chemid_spacy.training export training/quick/finetune training/quick/judges
-        training/quick/chem_ner
-    deps: [training/quick/finetune, training/quick/judges]
+        training/quick/chem_ner --senses corpus/senses
+    deps: [corpus/senses, training/quick/finetune, training/quick/judges]
     outputs: [training/quick/chem_ner]
 
   - name: linker-quick

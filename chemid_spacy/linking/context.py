@@ -1,4 +1,4 @@
-"""What an article says about its own names: definitions, appositions and counts."""
+"""What an article says about its own names: definitions, appositions, counts and places."""
 
 import re
 from bisect import bisect_left
@@ -10,6 +10,7 @@ from chemid_spacy.chemistry.formulas import Formula
 from chemid_spacy.lexicon.keys import tidy
 from chemid_spacy.linking.composition import certain_formula
 from chemid_spacy.text.abbreviations import Definition, abbreviates, is_acronym, singular
+from chemid_spacy.text.analysis import Analysis
 from chemid_spacy.text.spelling import fold_letters
 
 _OPENS_BRACKET = re.compile(r"[®™]?\s*[(\[]\s*")
@@ -30,6 +31,8 @@ class Context:
     long_forms: dict[str, list[str]] = field(default_factory=dict)
     appositions: dict[str, list[str]] = field(default_factory=dict)
     unvouched: frozenset[str] = frozenset()
+    analysis: Analysis | None = None
+    places: dict[str, list[tuple[int, int]]] = field(default_factory=dict)
 
     @classmethod
     def of_name(cls, name: str) -> "Context":
@@ -38,10 +41,16 @@ class Context:
 
     @classmethod
     def of_article(
-        cls, text: str, spans: Sequence[tuple[int, int]], definitions: Iterable[Definition]
+        cls,
+        text: str | Analysis,
+        spans: Sequence[tuple[int, int]],
+        definitions: Iterable[Definition],
     ) -> "Context":
-        spans = sorted(spans)
+        analysis, spans = Analysis.of(text), sorted(spans)
+        text, places = analysis.text, defaultdict(list)
         names = [tidy(text[start:end]) for start, end in spans]
+        for name, span in zip(names, spans, strict=True):
+            places[name].append(span)
         appositions = defaultdict(list)
         long_forms: dict[str, list[str]] = {}
         for i in range(len(spans) - 1):
@@ -56,7 +65,9 @@ class Context:
             fitting = [o for o in others if is_acronym(short) and _spells_out(short, o)]
             if fitting and singular(short) not in long_forms:
                 long_forms[singular(short)] = fitting[:1]
-        return cls(Counter(names), long_forms, dict(appositions))
+        return cls(
+            Counter(names), long_forms, dict(appositions), frozenset(), analysis, dict(places)
+        )
 
     def meanings(self, name: str) -> list[str]:
         """The name's long forms, or the name with the short forms inside it spelled out."""

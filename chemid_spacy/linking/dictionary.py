@@ -21,6 +21,7 @@ from chemid_spacy.linking.composition import certain_formula, formula_attempts
 from chemid_spacy.linking.options import (
     AGREED,
     ALIAS,
+    ESTABLISHED,
     ISOMER,
     LABELLED,
     LISTED,
@@ -138,6 +139,7 @@ class Dictionary:
         options = [Option(kb_id, weights[kb_id], matches[kb_id]) for kb_id in weights]
         if len(options) > 1:
             options = [o for o in options if not self._is_mere_member(name, o, options)]
+        options = [o for o in options if not self._is_one_articles_class(name, o)]
         return sorted(options, key=lambda o: (-o.weight, -self.usage.get(o.kb_id, 0), o.kb_id))
 
     def _is_mere_member(self, name: str, option: Option, rivals: list[Option]) -> bool:
@@ -152,6 +154,17 @@ class Dictionary:
                 for broader in filter(None, classes)
             )
         )
+
+    def _is_one_articles_class(self, name: str, option: Option) -> bool:
+        """One article's `organic acids` were all phosphates, which its words do not say."""
+        words = name.split()
+        is_vague = len(words) > 1 and is_plural(name) and all(map(self.foreign.is_word, words))
+        if not (is_vague and option.match == ALIAS and option.weight < ESTABLISHED):
+            return False
+        concepts = filter(None, map(self.lexicon.get, parse_ids(option.kb_id)))
+        listed = [name_key(each) for c in concepts for each in (c.name, *c.synonyms)]
+        says_all = (all(name_key(word) in each for word in words) for each in listed)
+        return bool(listed) and not any(says_all)
 
     def is_compound(self, concept_id: str) -> bool:
         """Whether it is one substance. The anions, such as Nitrates, stand for classes too."""

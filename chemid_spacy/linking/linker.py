@@ -10,10 +10,12 @@ from chemid_spacy.article.identifiers import NIL, parse_ids
 from chemid_spacy.article.model import EXACT
 from chemid_spacy.chemistry.symbols import AMINO_ACIDS, ELEMENTS
 from chemid_spacy.lexicon.concepts import Holder
+from chemid_spacy.lexicon.senses import Senses
 from chemid_spacy.lexicon.vocabulary import Vocabulary
 from chemid_spacy.linking.composition import agreement
 from chemid_spacy.linking.context import Context
 from chemid_spacy.linking.dictionary import Dictionary
+from chemid_spacy.linking.in_context import reweighed
 from chemid_spacy.linking.last_stage import NameRanker, Ranking
 from chemid_spacy.linking.matches import match_of
 from chemid_spacy.linking.notations import Notated, notation_link
@@ -41,6 +43,8 @@ _MAX_CANDIDATES = 5
 _CLOSE = 0.3
 _UNMEASURED = 0.8
 _SURE = 0.55
+# Annotators differ among themselves even where the words leave no doubt.
+_SUREST = 0.97
 _SYMBOL_LENGTH = 3
 
 
@@ -64,6 +68,7 @@ class Linker:
     ranker: NameRanker | None = None
     precisions: Mapping[str, float] = field(default_factory=dict)
     vocabulary: Vocabulary = field(default_factory=Vocabulary)
+    senses: Senses | None = None
 
     def link(self, context: Context) -> dict[str, Link]:
         """A link for each name of the article. No link depends on the order of the names."""
@@ -74,7 +79,23 @@ class Linker:
         sure = {name: link for name, link in sure.items() if link.kb_id != NIL}
         if sure and self.ranker and self.ranker.reads_links:
             ranked |= self.ranked(context, [n for n in ranked if n not in sure], settled | sure)
-        return settled | ranked
+        return self._in_context(settled | ranked, context)
+
+    def _in_context(self, links: dict[str, Link], context: Context) -> dict[str, Link]:
+        rankings = {
+            n: list(link.candidates) for n, link in links.items() if link.stage != VOCABULARY
+        }
+        weighed = reweighed(rankings, context, self.senses) if self.senses else {}
+        for name, ranking in weighed.items():
+            best = [(kb_id, round(_SUREST * chance, 4)) for kb_id, chance in ranking]
+            known = [pair for pair in best if pair[0] == NIL or self._knows(pair[0])]
+            concepts = tuple(pair for pair in known if pair[0] != NIL)[:_MAX_CANDIDATES]
+            stage = links[name].stage if known[0][0] == links[name].kb_id else NEURAL
+            links[name] = Link(*known[0], stage, concepts)
+        return links
+
+    def _knows(self, kb_id: str) -> bool:
+        return all(concept in self.dictionary.lexicon for concept in parse_ids(kb_id))
 
     def meant(self, context: Context, name: str) -> str:
         """What the article says that the name stands for, or else the name."""

@@ -1,5 +1,6 @@
 """How a name stands to the concept that it was linked to. When in doubt, the concept is broader."""
 
+import re
 from difflib import SequenceMatcher
 
 from chemid_spacy.article.identifiers import parse_ids
@@ -14,7 +15,7 @@ from chemid_spacy.linking.dictionary import Dictionary
 from chemid_spacy.linking.options import ESTABLISHED, STEM
 from chemid_spacy.text.abbreviations import abbreviates, is_acronym
 
-_MAX_SHORT_FORM = 8
+_MAX_SHORT_FORM, _WORD = 8, re.compile("[a-z]{4}")
 # `flavonoid compounds` or `phenolics` are this like their classes' names.
 _SAME_CLASS = 0.85
 
@@ -63,12 +64,14 @@ def _by_name(name: str, concept: Concept, dictionary: Dictionary) -> str | None:
 def _by_likeness(name: str, concept: Concept, dictionary: Dictionary) -> str:
     """A short form, a misspelling, or a class in other words."""
     names = (concept.name, *concept.synonyms)
-    if is_acronym(name) and len(name) <= _MAX_SHORT_FORM:
+    if is_acronym(name) and len(name) <= _MAX_SHORT_FORM and not _WORD.search(name):
         defined = (row.kb_id for row in dictionary.short_forms.matching(name))
         is_same = concept.id in defined or any(_shortens(name, long) for long in names)
         is_same = is_same or _is_usual_name(name, concept, dictionary)
     elif dictionary.is_compound(concept.id) or not is_plural(concept.name):
         is_same = any(option.kb_id == concept.id for option in dictionary.slips(name))
+        is_word = name.isalpha() and not name.endswith(("yl", "s"))
+        is_same = is_same or (is_word and _is_usual_name(name, concept, dictionary))
     else:
         is_stem = any(option.match == STEM for option in dictionary.options(name))
         is_same = is_stem or any(_is_same_class(name, other) for other in names)
@@ -76,7 +79,7 @@ def _by_likeness(name: str, concept: Concept, dictionary: Dictionary) -> str:
 
 
 def _is_usual_name(short: str, concept: Concept, dictionary: Dictionary) -> bool:
-    """Annotators of several articles take `GSH` for glutathione, whose letters it lacks."""
+    """Annotators of several articles take `GSH` for glutathione, and `alcohol` for ethanol."""
     rows = () if is_plural(concept.name) else dictionary.aliases.matching(short)
     return sum(row.weight for row in rows if row.kb_id == concept.id) >= ESTABLISHED
 

@@ -7,6 +7,7 @@ from dataclasses import replace
 from chemid_spacy.lexicon.concepts import Lexicon
 from chemid_spacy.lexicon.foreign import ForeignNames
 from chemid_spacy.lexicon.names import NameTable
+from chemid_spacy.lexicon.senses import SENSES_FILE, Senses
 from chemid_spacy.lexicon.vocabulary import Vocabulary
 from chemid_spacy.linking.biosyn import BIOSYN_FILE, BioSyn
 from chemid_spacy.linking.dictionary import Dictionary
@@ -26,6 +27,7 @@ def linker_files(linker: Linker) -> dict[str, bytes]:
         "precisions.json": json.dumps(linker.precisions, indent=2, sort_keys=True).encode(),
         "vocabulary.json": linker.vocabulary.to_bytes(),
     }
+    files |= {SENSES_FILE: linker.senses.to_bytes()} if linker.senses else {}
     return files | (linker.ranker.to_files() if linker.ranker else {})
 
 
@@ -44,6 +46,7 @@ def linker_from_files(files: Mapping[str, bytes]) -> Linker:
         _ranker(files),
         json.loads(files["precisions.json"]),
         Vocabulary.from_bytes(files["vocabulary.json"]),
+        Senses.among(files),
     )
 
 

@@ -33,7 +33,8 @@ def _own_fact(name: str, ids: Sequence[str], match: str | None, dictionary: Dict
     lexicon = dictionary.lexicon
     concepts = [Fact(c.xrefs, c.formula, c.charge) for c in filter(None, map(lexicon.get, ids))]
     if match == EXACT and len(ids) == len(concepts) == 1:
-        return concepts[0]
+        # Nitrates is a class, but `nitrate` is also one ion.
+        return (not concepts[0].formula and lexicon.facts_named(name)) or concepts[0]
     # The lexicon may know a short form that this article uses for something else.
     is_doubted = name.isalpha() and is_acronym(name) and not certain_formula(name)
     named = None if is_doubted else lexicon.facts_named(name, is_typed=bool(ids))

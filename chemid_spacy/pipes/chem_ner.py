@@ -20,6 +20,7 @@ from spacy.vocab import Vocab
 from thinc.api import Model, Optimizer
 
 from chemid_spacy.article.model import CHEMICAL
+from chemid_spacy.lexicon.senses import SENSES_FILE, Senses
 from chemid_spacy.pipes.citations import without_citations
 from chemid_spacy.pipes.entities import Found, overlapping, remove_entities, spans_at, tagged
 from chemid_spacy.pipes.extensions import marks_of
@@ -82,6 +83,7 @@ class ChemNer(StoredComponent, TrainablePipe):
     _encoder: Any
     _format = FORMAT
     judge: Judge | None = None
+    senses: Senses | None = None
 
     def __init__(
         self,
@@ -167,7 +169,8 @@ class ChemNer(StoredComponent, TrainablePipe):
 
     def _readings(self, texts: Iterable[str | Analysis]) -> Iterator[Reading]:
         cutting = self.window, self.stride, self.windows_per_batch
-        return readings(texts, self.encoder, self.model, *cutting)
+        read = readings(texts, self.encoder, self.model, *cutting)
+        return (replace(reading, senses=self.senses) for reading in read)
 
     def _judged(self, reading: Reading) -> list[Found]:
         return as_found(reading.spans(self.judge, self.pooling), self.labels)
@@ -239,6 +242,8 @@ class ChemNer(StoredComponent, TrainablePipe):
         files = {"tagger.json": json.dumps(settings).encode()}
         if self.judge:
             files[_JUDGE] = self.judge.to_bytes()
+        if self.senses:
+            files[SENSES_FILE] = self.senses.to_bytes()
         return files | self._encoder.to_files() | {"model": self.model.to_bytes()}
 
     def _restore(self, files: Mapping[str, bytes], version: int) -> None:
@@ -250,6 +255,7 @@ class ChemNer(StoredComponent, TrainablePipe):
             )
         self.labels, self._format = tuple(settings["labels"]), version
         self.judge = Judge.from_bytes(files[_JUDGE]) if _JUDGE in files else None
+        self.senses = Senses.among(files)
         self._encoder = (stored_encoder if version < FORMAT else WordEncoder.from_files)(files)
         self.model.from_bytes(files["model"])
 

@@ -141,8 +141,10 @@ class HybridLinker(StoredComponent):
             (m.start_char, m.end_char): tidy(text[m.start_char : m.end_char]) for m in mentions
         }
         vouched = {names[m.start_char, m.end_char] for m in mentions if m.label_ in LABELS}
-        context = Context.of_article(text, list(names), definitions)
+        context = Context.of_article(analysis, list(names), definitions)
         context = replace(context, unvouched=frozenset(names.values()) - vouched)
+        if scopes:
+            context = replace(context, long_forms=scopes.regimens(text) | context.long_forms)
         links = self.linker.link(context)
         preferred = doc.user_data[NAMES_KEY] = self._names(links.values())
         meant = {name: self.linker.meant(context, name) for name in links}
@@ -219,7 +221,7 @@ class HybridLinker(StoredComponent):
         if holders and not self.linker.vocabulary.kb_id(name):
             found = self.linker.best_known(holders)
         else:
-            found = self.linker.link(Context.of_name(name))[name]
+            [found] = self.linker.link(Context.of_name(name)).values()
         link, preferred, unii, match = self._answer(name, found, self._names([found]))
         return {
             "text": given,

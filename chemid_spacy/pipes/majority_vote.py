@@ -19,6 +19,7 @@ from chemid_spacy.text.words import word_texts
 Place = tuple[int, int]
 _JOINED_BEFORE, _JOINED_AFTER = re.compile(r"(\w+)[-‐‑]$"), re.compile(r"[-‐‑ ](\w+)")
 _LONGEST_PART = 30
+_SHORT_WORD = re.compile(r"[A-Za-z][a-z]{1,3}")
 
 
 @Language.factory(
@@ -85,11 +86,13 @@ def phrase_at(text: str, start: int, end: int) -> str:
 def _name_parts(text: str, start: int, end: int) -> Iterator[str]:
     """The words beside a phrase that might make a longer name of it, as in `NMDA receptor`.
 
-    Such a word does not, if the tagger took the phrase for a chemical beside it somewhere.
+    Such a word does not, if the tagger took the phrase for a chemical beside it somewhere. After a
+    short word any other counts, since it may make prose of it, as in `lead to`.
     """
     before = _JOINED_BEFORE.search(text, max(start - _LONGEST_PART, 0), start)
+    may_be_word = _SHORT_WORD.fullmatch(text, start, end)
     for found in filter(None, (before, _JOINED_AFTER.match(text, end))):
-        if found[1] not in STOP_WORDS and not found[1].endswith("ed"):
+        if may_be_word or (found[1] not in STOP_WORDS and not found[1].endswith("ed")):
             yield found[1].lower().removesuffix("s")
 
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from chemid_spacy.lexicon.senses import Senses
 from chemid_spacy.tagging.bio import OUTSIDE, TaggedSpan, decode
 from chemid_spacy.tagging.heads import NLM_CHEM, chemical_tags, gene_chances
 from chemid_spacy.tagging.inputs.features import Rows
@@ -12,6 +13,7 @@ from chemid_spacy.tagging.judge.decision import ACCEPTED, accepted, weighed
 from chemid_spacy.tagging.judge.edges import mended
 from chemid_spacy.tagging.judge.model import Case, Judge
 from chemid_spacy.tagging.judge.proposals import Place, listed_names, proposals, systematic_names
+from chemid_spacy.tagging.judge.senses import sense_odds
 from chemid_spacy.tagging.repair import repaired
 from chemid_spacy.tagging.stored.pooling import pooled
 
@@ -23,6 +25,7 @@ class Reading:
     view: Retyping
     rows: Rows
     probabilities: Floats
+    senses: Senses | None = None
 
     @cached_property
     def proposals(self) -> dict[Place, float]:
@@ -37,7 +40,12 @@ class Reading:
     def _judged(self, judge: Judge) -> list[TaggedSpan]:
         """Every candidate with its chance, in the retyped text."""
         weights = systematic_names(self.case.candidates) | self.proposals
-        return weighed(self.view.analysis, self.rows, judge.rated(self.case), weights)
+        return self._weighed(judge.rated(self.case), weights)
+
+    def _weighed(self, rated: list[TaggedSpan], proposed: dict[Place, float]) -> list[TaggedSpan]:
+        analysis = self.view.analysis
+        odds = sense_odds(self.senses, analysis, rated) if self.senses else {}
+        return weighed(analysis, self.rows, rated, proposed, odds)
 
     def spans(self, judge: Judge | None, pooling: bool = True) -> list[TaggedSpan]:
         """The mentions, in the text as it was typed. Without `pooling` no judge is asked."""
@@ -56,7 +64,7 @@ class Reading:
             spans = pooled(analysis.words, tags, spans, analysis.definitions)
         # These are the network's likeliest reading, so only an objection removes one.
         spans = [span._replace(confidence=max(span.confidence, ACCEPTED)) for span in spans]
-        return self._mentions(weighed(analysis, self.rows, spans, self.proposals))
+        return self._mentions(self._weighed(spans, self.proposals))
 
     def _mentions(self, spans: list[TaggedSpan]) -> list[TaggedSpan]:
         chosen = accepted(self.view.analysis.text, spans)

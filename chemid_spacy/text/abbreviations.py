@@ -22,7 +22,8 @@ _INTRODUCTION = re.compile(
     r"^(?:(?:here(?:in)?after|also|or|i\.e\.|abbreviated|termed|called|named|known|denoted"
     r"|referred|to|as),?\s)+"
 )
-_CONFIGURATION = re.compile(r"(?:\d{1,2}[a-z]?['′]*[RSEZ]\*?(?:, ?|$))+")
+# `(3S,4R)` and `[3H]` follow a word without shortening it.
+_LOCANTS = re.compile(r"(?:\d{1,3}[a-z]?['′]*[A-Z]\*?(?:, ?|$))+")
 _CLAUSE_END = re.compile(r"[.;:,!?]\s|\n\s*\n")
 _PART = re.compile(r"[^\W\d_]+")
 _TOKEN = re.compile(r"[^\s/]+")
@@ -131,7 +132,7 @@ def _is_short_form(text: str) -> bool:
         letters > 0
         and 2 <= len(text) <= _MAX_SHORT
         and len(text.split()) <= 2
-        and not _CONFIGURATION.fullmatch(text)
+        and not _LOCANTS.fullmatch(text)
         and (not text.islower() or (2 <= letters <= 5 and " " not in text))
         and not any(char in "=<>%±" for char in text)
         and sum(map(text.count, "([")) == sum(map(text.count, ")]"))

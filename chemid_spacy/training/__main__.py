@@ -18,6 +18,7 @@ _MODULES = (
     "data.prepare_smoke",
     "tagger.build_knowledge",
     "tagger.learn_words",
+    "senses.learn_senses",
     "tagger.train_tagger",
     "tagger.train_judge",
     "tagger.export",

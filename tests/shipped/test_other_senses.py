@@ -29,6 +29,12 @@ CASES = [
     "Samples were taken at 101 min.",
     "We gave {Tylenol} Sinus to them.",
     "Marigold nanoemulsions were stable.",
+    "A man of 54 came in. He denied any pain. His condition improved.",
+    "The loop has a conserved {His} near its end.",
+    "Soil held {lead}, {cadmium} and {zinc}, which may lead to harm.",
+    "The lead author replaced the pacing lead.",
+    "Trials are the gold standard of evidence.",
+    "Farmers grow amaranth for its seeds.",
 ]
 
 
@@ -38,3 +44,16 @@ def test_only_the_chemical_sense_is_tagged(shipped, source):
     for entity in reversed(shipped(text).ents):
         text = f"{text[: entity.start_char]}{{{entity.text}}}{text[entity.end_char :]}"
     assert text == source
+
+
+@pytest.mark.parametrize(
+    ("text", "short", "name"),
+    [
+        ("Strains resisted AMP, meropenem and colistin in the disc test.", "AMP", "Ampicillin"),
+        ("The kinase turns AMP and ATP into ADP.", "AMP", "Adenosine Monophosphate"),
+        ("Salmon oil is rich in EPA and DHA.", "DHA", "Docosahexaenoic Acids"),
+        ("Adults with malaria took DHA and piperaquine.", "DHA", "artenimol"),
+    ],
+)
+def test_an_undefined_short_form_takes_its_sense_from_its_neighbours(shipped, text, short, name):
+    assert [e._.chem_name for e in shipped(text).ents if e.text == short] == [name]

@@ -45,3 +45,8 @@ def test_a_short_form_beside_a_systematic_name_with_nested_brackets():
 def test_what_stands_beside_a_definition_is_no_part_of_it(text):
     (found,) = find_definitions(text)
     assert (found.short, text[found.long_start : found.long_end]) == ("FA", "folic acid")
+
+
+@pytest.mark.parametrize("text", ["The spectrum of (3S)-1 was alike.", "Hydrolysis gave [3H]-ADP."])
+def test_a_configuration_or_an_isotope_is_no_short_form(text):
+    assert not any(definition.aligned for definition in find_definitions(text))

@@ -8,7 +8,7 @@ import numpy as np
 from chemid_spacy.tagging.bio import CHEMICAL_LABEL, TaggedSpan
 from chemid_spacy.tagging.inputs.features import Rows
 from chemid_spacy.tagging.judge.objections import objections
-from chemid_spacy.tagging.judge.proposals import Place
+from chemid_spacy.tagging.judge.proposals import STRONG, Place
 from chemid_spacy.text.analysis import Analysis
 
 # F1 is highest at a little under a half.
@@ -17,9 +17,15 @@ _LEAST_CHANCE, _MOST_CHANCE = 1e-3, 1 - 1e-3
 
 
 def weighed(
-    analysis: Analysis, rows: Rows, rated: Iterable[TaggedSpan], proposals: Mapping[Place, float]
+    analysis: Analysis,
+    rows: Rows,
+    rated: Iterable[TaggedSpan],
+    proposals: Mapping[Place, float],
+    senses: Mapping[Place, float],
 ) -> list[TaggedSpan]:
     """The spans and the proposals, each with its chance after what speaks for and against it."""
+    gains = {place: odds for place, odds in senses.items() if odds > proposals.get(place, 0)}
+    proposals = {**proposals, **gains}
     spans = {place: TaggedSpan(*place, CHEMICAL_LABEL, 0) for place in proposals}
     spans |= {(span.start, span.end): span for span in rated}
     possible = [
@@ -29,6 +35,10 @@ def weighed(
     ]
     against = objections(analysis, rows, possible)
     weights = {place: -weight for place, weight in against.items()}
+    for place, odds in senses.items():
+        # A grammar or a dose knows better than another article's sense.
+        if odds < 0 and proposals.get(place, 0) < STRONG:
+            weights[place] = weights.get(place, 0.0) + odds
     likely = (_shifted(spans[place], weights.get(place, 0.0)) for place in possible)
     longest = np.zeros(len(analysis.text), np.int32)
     for start, end, _, chance in likely:

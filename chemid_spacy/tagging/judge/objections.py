@@ -50,7 +50,9 @@ def objections(analysis: Analysis, rows: Rows, places: Sequence[Place]) -> dict[
             found[place] = float("inf")
         elif name[0].isupper():
             first, end = analysis.words.covering(*place)
-            if _is_no_substance(text, place, rows[first]):
+            if _is_no_substance(text, place, rows[first]) and not _is_ever_dosed(
+                text, name, places
+            ):
                 doubted[name] += 1
                 found[place] = CERTAIN
             elif _PROPER_NAME.fullmatch(name) and _is_person_or_firm(text, place, rows[first]):
@@ -70,6 +72,10 @@ def _is_no_substance(text: str, place: Place, row: Rows) -> bool:
     if not (_ACRONYM.fullmatch(text, *place) and is_beside(_NO_SUBSTANCE, text, *place)):
         return False
     return not _is_defined(row) and bool(chemical_share(row[[columns.SENSE]]) < 1)
+
+
+def _is_ever_dosed(text: str, name: str, places: Sequence[Place]) -> bool:
+    return any(text[slice(*place)] == name and is_dosed(text, place) for place in places)
 
 
 def _is_defined(row: Rows) -> bool:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from chemid_spacy.chemistry.citations import is_cited
 from chemid_spacy.chemistry.formulas import Formula
-from chemid_spacy.chemistry.look_alikes import is_beside, is_metal_lead
+from chemid_spacy.chemistry.look_alikes import is_beside
 from chemid_spacy.chemistry.morphemes import is_chemical_word
 from chemid_spacy.chemistry.nomenclature import is_unmistakable
 from chemid_spacy.chemistry.notations import find_notations
@@ -30,16 +30,11 @@ CERTAIN, STRONG, WEAK = 9.0, 4.0, 2.0
 _BY_GRADE = {AMBIGUOUS: 0.0, CODE: WEAK, BRAND: WEAK, GENERIC: WEAK, STEM: CERTAIN}
 _LIKELY, _PROTEIN = 0.3, 0.5
 _PSEUDOHALIDES = ("SCN-", "OCN-", "CN-", "OCl-", "ClO-")
-_LEAD = re.compile(r"[Ll]ead(?<![^\W_].{4})(?![^\W_])")
 # @ stands for the name.
 _DOSED = re.compile(
     r"@ ?[®™]|@,? \(?\d[\d.]* ?(?:mg|[µμ]g|mcg)\b|@ (?:tablets?|capsules?|injections?|overdose)"
     r"|(?:\d ?mg(?: of)?|doses? of|prescribed|took|taking|taken|treated with|switched to)"
     r" @"
-)
-_AS_A_MATERIAL = re.compile(
-    r"(?:[Gg]old|[Ss]ilver)(?<![^\W_]gold)(?<![^\W_]silver)"
-    r"(?=[ ‐-](?:[Nn]ano[a-z]{3,}|electrodes?|ions?|salts?|films?)\b)"
 )
 
 
@@ -49,15 +44,12 @@ def proposals(view: Retyping, rows: Rows, genes: Floats) -> dict[Place, float]:
     `genes` has each word's chance to be in the name of a gene or a protein.
     """
     text = view.analysis.text
-    leads = (word.span() for word in _LEAD.finditer(text))
     found = [
         *_formulas(view, genes),
         *_solids(view),
         *_cited_names(view.analysis.words, rows),
         *((written[:2], CERTAIN) for written in find_notations(text) if written.is_sure),
         *_medicines(view.analysis.words, rows),
-        *((place, CERTAIN) for place in leads if is_metal_lead(text, *place)),
-        *((word.span(), CERTAIN) for word in _AS_A_MATERIAL.finditer(text)),
     ]
     return dict(sorted(found, key=lambda each: each[1]))
 

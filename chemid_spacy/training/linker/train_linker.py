@@ -1,5 +1,6 @@
 """Train the linker, and cross-validate it with each article's own aliases left out."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -15,7 +16,9 @@ from chemid_spacy.article.identifiers import NIL
 from chemid_spacy.evaluation.calibration import calibration
 from chemid_spacy.evaluation.links import compare_stages, score_at
 from chemid_spacy.lexicon.concepts import Lexicon
+from chemid_spacy.lexicon.senses import Senses
 from chemid_spacy.linking.dictionary import Dictionary
+from chemid_spacy.linking.in_context import ambiguous_names
 from chemid_spacy.linking.linker import Linker
 from chemid_spacy.linking.ranker import Ranker
 from chemid_spacy.linking.retired import current_aliases
@@ -55,11 +58,12 @@ def train_linker(
     tagger: str = "",
     text: str = "",
     predictions: Path | None = None,
+    senses_scores: Path | None = None,
 ) -> None:
     """Write the hybrid_linker component to OUTPUT, and its cross-validated scores to METRICS.
 
-    --tagger is a chem_ner folder, whose mistakes the ranker then learns from. --text is a folder
-    of unlabelled articles, from which it learns what short forms usually stand for. The
+    --tagger is a chem_ner folder. Its mistakes teach the ranker, and the linker takes its senses.
+    --text is a folder of unlabelled articles, which show what short forms usually stand for. The
     out-of-fold --predictions replace the tagger's spans in the articles that it learned from.
     """
     concepts = Lexicon.from_folder(lexicon)
@@ -81,12 +85,14 @@ def train_linker(
     spans: dict[str, Spans] = {
         key: [(span.start, span.end) for span in found] for key, found in unseen.items()
     }
-    spans |= tagged_spans(tagger, [each for each in corpus if each.article.id not in unseen])
+    component = _load_tagger(tagger) if tagger else None
+    senses = component.senses if component else None
+    spans |= tagged_spans(component, [each for each in corpus if each.article.id not in unseen])
     made = make_trials(concepts, corpus, dictionary, spans)
     trials = list(tqdm(made, "Candidates", len(corpus), mininterval=5))
     odd = odd_cases(dictionary, odd_names(concepts, articles))
 
-    validated = list(held_out(trials, embeddings, odd))
+    validated = list(held_out(trials, embeddings, odd, senses))
     development = {article.id for article in corpora.read_bc5cdr(assets, "Development")}
     full_texts = [trial for trial in validated if trial.source.kind != ABSTRACT]
     report = cross_validation(full_texts)
@@ -95,7 +101,12 @@ def train_linker(
         "bc5cdr_development": calibration(
             _outcomes(t for t in validated if t.source.article.id in development)
         ),
+        "ambiguous": calibration(
+            _outcomes((t for t in validated if t.source.kind != MENTION_LIST), only_ambiguous=True)
+        ),
     }
+    if senses_scores:
+        report["senses"] = srsly.read_json(senses_scores)
     metrics.parent.mkdir(parents=True, exist_ok=True)
     srsly.write_json(metrics, report)
     if unlabelled:
@@ -104,13 +115,17 @@ def train_linker(
     print(f"Cross-validated identifier F1 on gold spans: {report['hybrid']['f1']}")
 
     ranker = fit_ranker(embeddings, [*cases_of(trials), *odd])
-    HybridLinker.holding(Linker(dictionary, ranker, match_precisions(trials))).to_disk(output)
+    linker = Linker(dictionary, ranker, match_precisions(trials), senses=senses)
+    HybridLinker.holding(linker).to_disk(output)
 
 
-def tagged_spans(tagger: str, corpus: Sequence[Linked]) -> dict[str, Spans]:
-    if not tagger:
+def _load_tagger(folder: str) -> ChemNer:
+    return cast(ChemNer, spacy.blank("en").add_pipe("chem_ner")).from_disk(folder)
+
+
+def tagged_spans(component: ChemNer | None, corpus: Sequence[Linked]) -> dict[str, Spans]:
+    if component is None:
         return {}
-    component = cast(ChemNer, spacy.blank("en").add_pipe("chem_ner")).from_disk(tagger)
     articles = [source.article for source in corpus if source.kind != MENTION_LIST]
     return {
         article.id: [(found.start, found.end) for found in component.find(article.text)]
@@ -119,7 +134,10 @@ def tagged_spans(tagger: str, corpus: Sequence[Linked]) -> dict[str, Spans]:
 
 
 def held_out(
-    trials: list[Trial], embeddings: NDArray[np.float16], odd: list[Case]
+    trials: list[Trial],
+    embeddings: NDArray[np.float16],
+    odd: list[Case],
+    senses: Senses | None = None,
 ) -> Iterator[Trial]:
     """Each trial with the ranker and the precisions of the other folds."""
     for fold in tqdm(range(corpora.N_FOLDS), "Cross-validation"):
@@ -129,6 +147,9 @@ def held_out(
         for trial in trials:
             if trial.source.fold == fold:
                 linker = replace(trial.linker, ranker=ranker, precisions=precisions)
+                # A bare list of mentions has no words around them to read.
+                if trial.source.kind != MENTION_LIST:
+                    linker = replace(linker, senses=senses)
                 yield replace(trial, linker=linker)
 
 
@@ -140,7 +161,7 @@ def without_fold(linker: Linker, corpus: list[Linked], fold: int) -> Linker:
     others = [trial for trial in trials if trial.source.fold != fold]
     dictionary = next(t.linker.dictionary for t in trials if t.source.fold == fold)
     ranker = fit_ranker(linker.ranker.embeddings, cases_of(others))
-    return Linker(dictionary, ranker, match_precisions(others))
+    return Linker(dictionary, ranker, match_precisions(others), senses=linker.senses)
 
 
 def cross_validation(trials: list[Trial]) -> dict[str, Any]:
@@ -153,10 +174,15 @@ def cross_validation(trials: list[Trial]) -> dict[str, Any]:
     }
 
 
-def _outcomes(trials: Iterable[Trial]) -> Iterator[tuple[float, bool]]:
-    """For each linked mention, of the tagger where there is one."""
+def _outcomes(
+    trials: Iterable[Trial], only_ambiguous: bool = False
+) -> Iterator[tuple[float, bool]]:
+    """For each linked mention, of the tagger where there is one. An ambiguous name counts once."""
     for trial in trials:
         read = trial.tagged or trial
+        counts, senses = read.context.counts, trial.linker.senses
+        if only_ambiguous:
+            counts = Counter(dict(ambiguous_names(read.context, senses) if senses else ()).keys())
         for name, link in trial.linker.link(read.context).items():
             if link.kb_id != NIL and name in read.gold:
-                yield from [(link.score, link.kb_id == read.gold[name])] * read.context.counts[name]
+                yield from [(link.score, link.kb_id == read.gold[name])] * counts[name]

@@ -8,12 +8,19 @@ import torch
 from chemid_spacy.pipes.chem_ner import ChemNer
 from chemid_spacy.tagging.networks.graph import graph_of
 from chemid_spacy.tagging.networks.onnx_network import onnx_network
-from chemid_spacy.training.tagger.folds import FOLDS, WHOLE, fold_pipeline, load_tagger, read_judge
+from chemid_spacy.training.tagger.folds import (
+    FOLDS,
+    WHOLE,
+    fold_pipeline,
+    load_tagger,
+    read_judge,
+    with_senses,
+)
 
 
-def export(stage: Path, judges: Path, output: Path) -> None:
+def export(stage: Path, judges: Path, output: Path, senses: Path | None = None) -> None:
     """Write STAGE's taggers to OUTPUT as one chem_ner, with the judge of all folds in JUDGES."""
-    tagger = mean_tagger(stage)
+    tagger = with_senses(mean_tagger(stage), senses)
     tagger.judge = read_judge(judges, WHOLE)
     to_graph(tagger)
     tagger.to_disk(output)

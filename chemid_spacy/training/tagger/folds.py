@@ -5,6 +5,7 @@ from typing import cast
 
 import spacy
 
+from chemid_spacy.lexicon.senses import SENSES_FILE, Senses
 from chemid_spacy.pipes.chem_ner import ChemNer
 from chemid_spacy.tagging.judge.model import Judge
 from chemid_spacy.training.data.corpora import N_FOLDS
@@ -22,6 +23,13 @@ def load_tagger(pipeline: Path, gpu: int = -1) -> ChemNer:
     tagger.windows_per_batch = _WINDOWS_PER_BATCH
     if gpu >= 0:
         tagger.model.module.to(f"cuda:{gpu}")
+    return tagger
+
+
+def with_senses(tagger: ChemNer, folder: Path | None) -> ChemNer:
+    """The networks do not read the senses, so new ones need no new training."""
+    if folder:
+        tagger.senses = Senses.among({SENSES_FILE: (folder / SENSES_FILE).read_bytes()})
     return tagger
 
 

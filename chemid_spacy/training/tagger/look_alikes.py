@@ -77,13 +77,13 @@ def _listed_sense(term: str, number: int, knowledge: Knowledge) -> int:
         found = table.match(words)
         kinds |= found.kinds[(found.firsts == 0) & (found.ends == len(words))].sum()
     if is_code:
-        looks_chemical = len(term) > _MAX_SYMBOL and any(map(str.isdigit, term))
+        is_chemical = len(term) > _MAX_SYMBOL and any(map(str.isdigit, term))
         is_other = not ((formula := read_formula(term)) and formula.is_certain)
     else:
-        looks_chemical = _looks_chemical(term, knowledge)
-        is_other = bool(kinds) and not looks_chemical and number > _COMMON_TERMS
+        is_chemical = looks_chemical(term, knowledge)
+        is_other = bool(kinds) and not is_chemical and number > _COMMON_TERMS
     if kinds & ANY_CHEMICAL:
-        return _CHEMICAL if looks_chemical and not kinds & (PROTEIN | OTHER_TERM) else _UNSURE
+        return _CHEMICAL if is_chemical and not kinds & (PROTEIN | OTHER_TERM) else _UNSURE
     return _LOOK_ALIKE if is_other else _UNSURE
 
 
@@ -93,8 +93,8 @@ def _defined_sense(long: str, knowledge: Knowledge) -> int:
         return _LOOK_ALIKE
     if kinds & ANY_CHEMICAL:
         return _UNSURE if kinds & OTHER_TERM else _CHEMICAL
-    return _UNSURE if _looks_chemical(long.split()[-1], knowledge) else _LOOK_ALIKE
+    return _UNSURE if looks_chemical(long.split()[-1], knowledge) else _LOOK_ALIKE
 
 
-def _looks_chemical(word: str, knowledge: Knowledge) -> bool:
+def looks_chemical(word: str, knowledge: Knowledge) -> bool:
     return likeness_grade(fold_word(word), knowledge.likeness) >= _CHEMICAL_LIKENESS

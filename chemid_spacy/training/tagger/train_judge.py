@@ -15,7 +15,14 @@ from chemid_spacy.training.data.excerpts import excerpts
 from chemid_spacy.training.tagger import panel
 from chemid_spacy.training.tagger.export import mean_tagger
 from chemid_spacy.training.tagger.fit_judge import Verdicts, fit_judge, verdicts
-from chemid_spacy.training.tagger.folds import FOLDS, WHOLE, fold_pipeline, judge_file, load_tagger
+from chemid_spacy.training.tagger.folds import (
+    FOLDS,
+    WHOLE,
+    fold_pipeline,
+    judge_file,
+    load_tagger,
+    with_senses,
+)
 from chemid_spacy.training.tagger.panel import Read
 from chemid_spacy.training.tagger.parallel import in_parallel
 
@@ -29,6 +36,7 @@ def train_judge(
     output: Path,
     results: Path,
     baseline: Annotated[Path | None, typer.Option(help="Another run's predictions.")] = None,
+    senses: Path | None = None,
     gpu: int = -1,
 ) -> None:
     """Write the judges of STAGE's taggers to OUTPUT, and the scores and predictions to RESULTS.
@@ -37,8 +45,11 @@ def train_judge(
     """
     articles = read_annotated_bioc(assets / corpora.NLM_CHEM_TRAIN)
     jobs = [
-        (_read_others, stage, panel.other_corpora(assets, docs), gpu),
-        *((_read_fold, fold_pipeline(stage, n), articles[n :: len(FOLDS)], gpu) for n in FOLDS),
+        (_read_others, stage, panel.other_corpora(assets, docs), senses, gpu),
+        *(
+            (_read_fold, fold_pipeline(stage, n), articles[n :: len(FOLDS)], senses, gpu)
+            for n in FOLDS
+        ),
     ]
     others, *folds = in_parallel(call, jobs, 1 if gpu >= 0 else len(jobs))
     reads, cases = zip(*folds, strict=True)
@@ -55,9 +66,9 @@ def train_judge(
 
 
 def _read_fold(
-    pipeline: Path, articles: list[Article], gpu: int = -1
+    pipeline: Path, articles: list[Article], senses: Path | None, gpu: int = -1
 ) -> tuple[Read, list[Verdicts]]:
-    tagger, random = load_tagger(pipeline, gpu), Random(0)
+    tagger, random = with_senses(load_tagger(pipeline, gpu), senses), Random(0)
     read: Read = defaultdict(list)
     cases = []
     for article in articles:
@@ -69,6 +80,8 @@ def _read_fold(
     return read, cases
 
 
-def _read_others(stage: Path, others: dict[str, list[Article]], gpu: int) -> Read:
-    tagger = mean_tagger(stage, gpu)
+def _read_others(
+    stage: Path, others: dict[str, list[Article]], senses: Path | None, gpu: int
+) -> Read:
+    tagger = with_senses(mean_tagger(stage, gpu), senses)
     return {name: [(a, tagger.read(a.text)) for a in each] for name, each in others.items()}

@@ -1,0 +1,1 @@
+"""Learn the senses of ambiguous names from text that nobody labelled."""

@@ -1,0 +1,75 @@
+"""How a name stands to its concept, and whose facts it gets."""
+
+import pytest
+
+from chemid_spacy.lexicon.keys import tidy
+
+
+@pytest.fixture(scope="module")
+def linker(shipped):
+    return shipped.get_pipe("hybrid_linker")
+
+
+def linked(linker, name):
+    [link] = linker.link_names([name])
+    return link, linker.own_facts(name, link["ids"], link["match"])
+
+
+@pytest.mark.parametrize(
+    ("name", "heading"),
+    [
+        ("Lipitor", "Atorvastatin"),
+        ("GSH", "Glutathione"),
+        ("NaCl", "Sodium Chloride"),
+        ("L-serine", "Serine"),
+        ("metotrexate", "Methotrexate"),
+        ("total cholesterol", "Cholesterol"),
+        ("flavonoids", "Flavonoids"),
+        ("DB00331", "Metformin"),
+        ("Amlodipine (calcium channel blocker)", "Amlodipine"),
+    ],
+)
+def test_a_name_of_the_concept_itself_is_exact(linker, name, heading):
+    [link] = linker.link_names([name])
+    assert (link["name"], link["match"]) == (heading, "exact")
+
+
+@pytest.mark.parametrize(
+    ("name", "formula"),
+    [
+        ("D-alanine", "C3H7NO2"),
+        ("NaH2PO4", "H2NaO4P"),
+        ("MgSO4·7H2O", "H14MgO11S"),
+        ("Zn2+", "Zn"),
+        ("morphine sulfate", None),
+        ("[3H]thymidine", None),
+    ],
+)
+def test_a_form_never_gets_its_headings_structure(linker, name, formula):
+    link, facts = linked(linker, name)
+    lent = {key for each in link["ids"] for key in linker.concept(each).xrefs.get("inchikey", ())}
+    assert link["match"] == "form" and lent.isdisjoint(facts["inchikey"])
+    assert formula is None or facts["formula"] == formula
+
+
+@pytest.mark.parametrize("name", ["7-bromoquercetin", "ibuprofen K2", "vitamins A and E"])
+def test_a_derivative_or_a_series_gets_no_facts(linker, name):
+    link, facts = linked(linker, name)
+    assert link["match"] in ("broader", None) and not any(facts.values())
+
+
+def test_a_short_form_matches_as_its_long_form_does(shipped):
+    doc = shipped("Rats drank metformin hydrochloride (MFH) or metformin. MFH tasted bitter.")
+    assert (doc.ents[-1]._.full_name, doc.ents[-1]._.link_match) == (
+        "metformin hydrochloride",
+        "form",
+    )
+    assert [(each["count"], each["inexact"]) for each in doc._.chemicals] == [(4, 3)]
+
+
+def test_a_run_of_primes_is_tidied_once_and_for_all():
+    assert tidy("6‴-acetyl") == tidy(tidy("6‴-acetyl")) == "6'''-acetyl"
+
+
+def test_one_articles_use_does_not_narrow_a_class(linker):
+    assert linker.link_names(["organic acids"])[0]["name"] != "Organophosphates"
