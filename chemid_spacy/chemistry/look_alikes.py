@@ -2,7 +2,7 @@
 
 import re
 
-from spacy.lang.en.stop_words import STOP_WORDS
+from chemid_spacy.chemistry.symbols import AMINO_ACIDS, ELEMENTS
 
 _REACH = 60
 _PROTONS = re.compile(r"\d{1,2} ?H")
@@ -19,11 +19,13 @@ _FIGURATIVE = {
     "mercury": re.compile(r"(?:\bmm|millimet[er]+s?) (?:of )?@", re.I),
     "platinum": re.compile(r"@[\s‐-]+(?:standards?|taq|open access)", re.I),
 }
-# `As`, `In` and `His` open a sentence far more often as words, unless it goes on as after a noun.
+# These symbols open a sentence far more often as words, unless it goes on as after a noun.
+_ALSO_WORDS = ("As", "At", "Be", "He", "His", "In", "No")
 _OPENS_SENTENCE = re.compile(
-    r"(?:^|[.!?:]\s+|\n\s*\n)@\s(?!(?:is|was|has|had|and|or|in|at|ions?|atoms?|isotopes?|metal"
-    r"|doping|residues?|contents?|concentrations?|levels?|exposure|uptake)\b|\()"
+    r"(?:^|[.!?:]\s+|\n\s*\n)@\s(?!(?:and|or|in|at|ions?|atoms?|isotopes?|metal|doping|residues?"
+    r"|contents?|concentrations?|levels?|exposure|uptake)\b|\()"
 )
+_BEFORE_A_VERB = re.compile(r"@\s(?:is|was|has|had)\b")
 _NUMBER_SIGN = re.compile(r"\b(?:ID|CAS|CAT|LOT|PATENT|GRANT|ACCESSION)\.? @", re.IGNORECASE)
 _STATE = re.compile("[A-Z]{2}")
 _IN_ADDRESS = re.compile(
@@ -46,7 +48,11 @@ def is_look_alike(text: str, start: int, end: int) -> bool:
         pattern = _IN_SPECTRUM
     elif name.lower() in _FIGURATIVE:
         pattern = _FIGURATIVE[name.lower()]
-    elif name.istitle() and name.lower() in STOP_WORDS:
+    elif name in _ALSO_WORDS:
+        # `He was` means helium only in an article that names it.
+        full = (ELEMENTS | AMINO_ACIDS).get(name, "nobelium")
+        if is_beside(_BEFORE_A_VERB, text, start, end) and full[1:] in text:
+            return False
         pattern = _OPENS_SENTENCE
     elif name == "NO":
         pattern = _NUMBER_SIGN

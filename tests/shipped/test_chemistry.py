@@ -146,7 +146,8 @@ def test_no_formula_links_to_a_concept_of_another_composition(linker):
 
 def test_a_substance_that_mesh_lacks_has_a_name_and_a_unii(linker, marked):
     substances = linker.linker.dictionary.lexicon.substances
-    name, unii = next(row for row in substances if row[0].endswith("tinib") and row[0].isalpha())
+    drugs = (row[:2] for row in substances if row[0].endswith("tinib") and row[0].isalpha())
+    name, unii = next(drugs)
     (entity,) = linker(marked(f"{{{name}}}")).ents
     assert (entity.kb_id_, entity._.chem_name, entity._.unii) == ("NIL", name, unii)
     assert linker.link_names([unii])[0]["name"] == name

@@ -1,5 +1,6 @@
 """The commands, with the shipped pipeline."""
 
+import csv
 import json
 import re
 import shlex
@@ -33,9 +34,11 @@ def test_the_readmes_two_commands_answer_a_search(chemid):
     readme = (SAMPLE.parents[1] / "README.md").read_text(encoding="utf-8")
     tag, summarize = re.findall(r"^\.venv/bin/chemid (.* -o .*)", readme, re.MULTILINE)
     assert chemid(*shlex.split(tag)).exit_code == chemid(*shlex.split(summarize)).exit_code == 0
-    [panel] = html.parse("summary.html").xpath("//aside[header/h2='Isoniazid']")
-    years = [heading.text.strip() for heading in panel.iter("h3")]
-    assert years == [f"{year}: 1 article" for year in (2019, 2020, 2022, 2023)]
+    assert html.parse("summary.html").findtext(".//title") == "Chemicals"
+    table = chemid(*shlex.split(summarize)[:-2], "--per", "year").stdout
+    rows = csv.DictReader(table.splitlines(), delimiter="\t")
+    [row] = (row for row in rows if row["name"] == "Isoniazid")
+    assert [row[year] for year in ("2019", "2020", "2022", "2023")] == ["1"] * 4
 
 
 def test_link_prints_a_table_whose_cells_stay_text(chemid):

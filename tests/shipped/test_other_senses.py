@@ -30,6 +30,7 @@ CASES = [
     "We gave {Tylenol} Sinus to them.",
     "Marigold nanoemulsions were stable.",
     "A man of 54 came in. He denied any pain. His condition improved.",
+    "He had taken {ibuprofen}. He was treated with {cisplatin}.",
     "The loop has a conserved {His} near its end.",
     "Soil held {lead}, {cadmium} and {zinc}, which may lead to harm.",
     "The lead author replaced the pacing lead.",

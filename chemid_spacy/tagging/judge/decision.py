@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from math import exp
+from types import MappingProxyType
 
 import numpy as np
 
@@ -21,7 +22,7 @@ def weighed(
     rows: Rows,
     rated: Iterable[TaggedSpan],
     proposals: Mapping[Place, float],
-    senses: Mapping[Place, float],
+    senses: Mapping[Place, float] = MappingProxyType({}),
 ) -> list[TaggedSpan]:
     """The spans and the proposals, each with its chance after what speaks for and against it."""
     gains = {place: odds for place, odds in senses.items() if odds > proposals.get(place, 0)}
