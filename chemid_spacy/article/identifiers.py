@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 NIL = "NIL"
 _NO_CONCEPT = {"-", "-1", NIL}
 _BARE_MESH_ID = re.compile(r"(?:MESH:)?([CD](?:\d{6}|\d{9}))", re.IGNORECASE)
 
 
+@lru_cache(maxsize=1 << 12)
 def parse_ids(field: str | None) -> tuple[str, ...]:
     """Read `MESH:D1,MESH:D2` or `D1|D2` as prefixed ids, and `-`, `-1` or `NIL` as none.
 

@@ -22,7 +22,10 @@ def one_blas_thread() -> Iterator[None]:
     global _holders
     with _lock:
         if not _holders:
-            _limit.enter_context(_libraries().limit(limits=1))
+            # threadpoolctl's own `limit` takes longer than a short text's products.
+            for library in _libraries().lib_controllers:
+                _limit.callback(library.set_num_threads, library.get_num_threads())
+                library.set_num_threads(1)
         _holders += 1
     try:
         yield

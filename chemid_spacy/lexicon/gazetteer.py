@@ -20,7 +20,7 @@ N_CATEGORIES = 96
 MAX_NAME_WORDS = 16
 _MULTIPLIER = 0x9E3779B97F4A7C15
 _FACTOR = np.uint64(_MULTIPLIER)
-_SIEVE_BITS = 22
+_SIEVE_BITS = 24
 _SIEVE_SHIFT = np.uint64(64 - _SIEVE_BITS)
 _WORDS_AT_ONCE = 2048
 
@@ -75,10 +75,10 @@ class Gazetteer:
         return cls(np.array(keys, dtype=np.uint64), values[:, 0], values[:, 1], case_sensitive)
 
     @cached_property
-    def _sieve(self) -> NDArray[np.bool_]:
+    def _sieve(self) -> NDArray[np.uint8]:
         """Which leading bits some hash has. This spares most word sequences a binary search."""
-        sieve = np.zeros(1 << _SIEVE_BITS, dtype=bool)
-        sieve[self.hashes >> _SIEVE_SHIFT] = True
+        sieve = np.zeros(1 << (_SIEVE_BITS - 3), np.uint8)
+        np.bitwise_or.at(sieve, *_in_sieve(self.hashes))
         return sieve
 
     def match(self, words: Words, max_words: int = MAX_NAME_WORDS) -> Matches:
@@ -95,7 +95,8 @@ class Gazetteer:
             for extra in range(1, max_words):
                 keys[extra] = keys[extra - 1] * _FACTOR + hashes[start + extra : end + extra]
             likely = np.flatnonzero(np.arange(max_words)[:, None] < left[start:end])
-            likely = likely[self._sieve[(keys.take(likely) >> _SIEVE_SHIFT).view(np.int64)]]
+            cells, bits = _in_sieve(keys.take(likely))
+            likely = likely[self._sieve.take(cells) & bits > 0]
             # In order, the searches share the memory that they read.
             likely = likely[np.argsort(keys.take(likely))]
             rows = self.hashes.searchsorted(keys.take(likely)) % len(self.hashes)
@@ -108,6 +109,12 @@ class Gazetteer:
         return Matches(
             firsts, ends, self.kinds[rows].astype(np.int64), self.categories[rows].astype(np.int64)
         )
+
+
+def _in_sieve(hashes: NDArray[np.uint64]) -> tuple[NDArray[np.int64], NDArray[np.uint8]]:
+    """Each one's byte, and its bit in that."""
+    leading = (hashes >> _SIEVE_SHIFT).view(np.int64)
+    return leading >> 3, np.uint8(1) << (leading.astype(np.uint8) & 7)
 
 
 @lru_cache(maxsize=REMEMBERED_WORDS)

@@ -13,8 +13,9 @@ Floats = NDArray[np.float32]
 
 def framed(windows: Rows, frame: Rows) -> Rows:
     """Put the opening and closing rows around each window."""
-    opening, closing = (np.broadcast_to(row, (len(windows), 1, len(row))) for row in frame)
-    return np.concatenate([opening, windows, closing], axis=1)
+    rows = np.empty((len(windows), windows.shape[1] + 2, windows.shape[2]), windows.dtype)
+    rows[:, 0], rows[:, 1:-1], rows[:, -1] = frame[0], windows, frame[1]
+    return rows
 
 
 def softmax(logits: Floats) -> Floats:

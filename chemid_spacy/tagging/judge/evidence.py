@@ -35,7 +35,8 @@ def gather_evidence(
 ) -> Floats:
     """A row for each candidate. `probabilities` are by word, head and tag."""
     names = candidates.names
-    phrases = _Groups(map(phrase_key, names))
+    keys = list(map(phrase_key, names))
+    phrases = _Groups(keys)
     chemical = probabilities[..., heads.CHEMICAL_TAGS].sum(axis=-1)
     other = probabilities[..., heads.OTHER_TAGS].sum(axis=-1)
     inside = np.append(probabilities[:, heads.NLM_CHEM, 2].astype(np.float64), 0.0)
@@ -58,7 +59,7 @@ def gather_evidence(
         *(shared, phrases.most(own), phrases.most(opinions[0])),
         *map(phrases.mean, (own, covered, candidates.are_tagged, *opinions)),
         *_long_forms(candidates, names, definitions, chemical[:, 0], other[:, heads.CHEMDNER]),
-        _series(names, phrases, shared),
+        _series(keys, phrases, shared),
         *_list_neighbours(candidates, phrases, shared),
     ]
     facts = [
@@ -101,13 +102,13 @@ class _Groups:
 
 
 def _reduced(how: np.ufunc, values: Column, firsts: Indexes, ends: Indexes, empty: int) -> Column:
-    edges = np.column_stack([firsts, ends]).ravel()
-    reduced = how.reduceat(np.append(values, np.float64(empty)), edges)
+    edges = np.array([firsts, ends]).T.ravel()
+    reduced = how.reduceat(np.concatenate([values, np.array([empty], np.float64)]), edges)
     return np.where(ends > firsts, reduced[::2], empty)
 
 
 def _log_odds(chances: Column) -> Column:
-    clipped = chances.clip(1e-4, 1 - 1e-4)
+    clipped = np.minimum(np.maximum(chances, 1e-4), 1 - 1e-4)
     return np.where(chances == _ABSENT, 0, np.log(clipped / (1 - clipped)))
 
 
@@ -139,9 +140,9 @@ def _long_forms(
     return np.array([meanings.get(singular(name), (_ABSENT,) * 5) for name in names], "f").T
 
 
-def _series(names: list[str], phrases: _Groups, shared: Column) -> Column:
+def _series(keys: list[str], phrases: _Groups, shared: Column) -> Column:
     """The other phrases that differ only in their numbers, as UBP141 and UBP512 do."""
-    series = _Groups(_NUMBER.sub("0", phrase_key(name)) for name in names)
+    series = _Groups(_NUMBER.sub("0", key) for key in keys)
     others = np.round(series.total(1 / phrases.sizes)) - 1
     mean = (series.total(shared / phrases.sizes) - shared) / np.maximum(others, 1)
     return np.where(others > 0, mean, _ABSENT)
