@@ -111,7 +111,7 @@ class Gazetteer:
         )
 
 
-def _in_sieve(hashes: NDArray[np.uint64]) -> tuple[NDArray[np.int64], NDArray[np.uint8]]:
+def _in_sieve(hashes: NDArray[np.uint64]) -> tuple[NDArray[np.integer], NDArray[np.integer]]:
     """Each one's byte, and its bit in that."""
     leading = (hashes >> _SIEVE_SHIFT).view(np.int64)
     return leading >> 3, np.uint8(1) << (leading.astype(np.uint8) & 7)
