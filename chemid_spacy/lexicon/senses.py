@@ -103,7 +103,7 @@ class Senses:
         numbers = self.vectors.numbers(words)
         starts, ends = np.array(places, int).reshape(-1, 2).T
         firsts = words.ends.searchsorted(starts, "right").clip(max=len(words) - 1)
-        around = words_around(numbers, firsts, words.starts.searchsorted(ends))
+        around = words_around(numbers, firsts, np.asarray(words.starts.searchsorted(ends)))
         topics = np.tile(self.vectors.topic(numbers), (len(around), 1))
         return self.readings(around, topics)
 
@@ -140,14 +140,15 @@ class Senses:
         """By use and sense, the logarithm of how much likelier the sense makes the surroundings."""
         kinship = self.vectors.kinship(readings.around, self.heads[senses])
         meanings = self.meanings[senses].T.astype(np.float32)
-        return _TRUST * (readings.read @ meanings + self.kin_weight * kinship)
+        return np.float32(_TRUST) * (readings.read @ meanings + self.kin_weight * kinship)
 
     def to_bytes(self) -> bytes:
         arrays = {name: getattr(self, name) for name in _TABLES}
         arrays |= {"vectors": self.vectors.vectors, **self.kb_ids.to_arrays("kb_ids")}
         arrays["usage"] = np.frombuffer(self.vectors.usage.to_bytes(), np.uint8)
-        arrays |= self.by_word.to_arrays("words")
-        return pack_arrays(arrays | self.by_name.to_arrays("names") | self.by_id.to_arrays("ids"))
+        for name, index in (("names", self.by_name), ("ids", self.by_id), ("words", self.by_word)):
+            arrays.update(index.to_arrays(name))
+        return pack_arrays(arrays)
 
     @classmethod
     def among(cls, files: Mapping[str, bytes]) -> "Senses | None":

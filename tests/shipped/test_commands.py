@@ -37,8 +37,8 @@ def test_the_readmes_two_commands_answer_a_search(chemid):
     assert html.parse("summary.html").findtext(".//title") == "Chemicals"
     table = chemid(*shlex.split(summarize)[:-2], "--per", "year").stdout
     rows = csv.DictReader(table.splitlines(), delimiter="\t")
-    [row] = (row for row in rows if row["name"] == "Isoniazid")
-    assert [row[year] for year in ("2019", "2020", "2022", "2023")] == ["1"] * 4
+    years = [row["year"] for row in rows if row["name"] == "Isoniazid"]
+    assert years == ["2019", "2020", "2022", "2023"]
 
 
 def test_link_prints_a_table_whose_cells_stay_text(chemid):

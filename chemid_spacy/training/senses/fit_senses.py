@@ -61,7 +61,7 @@ def fit_senses(
     names = _name_vectors(described, inventory.kb_ids, usage, wide_vectors)
     heads = np.array([_rarest(words, vectors.usage) for words in described], np.uint16)
     network = SenseNetwork(vectors, names, heads)
-    counts, shares = inventory.counts, {}
+    counts, shares = inventory.counts, dict[str, Shares]()
     for passes in _PASSES:
         rows, senses = _balanced(labels, inventory.kb_ids)
         network.learn(around[rows], topics, owners[rows], senses, passes)
@@ -107,7 +107,7 @@ def _distinct(counts: Shares, model: Senses, sample: Readings) -> Shares:
 
 def _ambiguous_uses(articles: Sequence[Uses], inventory: Inventory) -> dict[str, list[Numbers]]:
     """For each name, the rows of its uses in each article that does not define it."""
-    groups, row = defaultdict(list), 0
+    groups, row = defaultdict[str, list[Numbers]](list), 0
     for article, labels in zip(articles, inventory.labels, strict=True):
         for name, count, label in zip(article.names, article.counts, labels, strict=True):
             if label == UNSURE:

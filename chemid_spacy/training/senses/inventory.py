@@ -160,7 +160,7 @@ class Inventory:
 
     def _counts(self, name: str, clipped: list[int]) -> dict[int, float]:
         """A sense that one article alone defines hints at others that none here does."""
-        defined = self._defined.get(sense_key(name), {})
+        defined = self._defined.get(sense_key(name), Counter())
         counts: dict[int, float] = defaultdict(float, defined)
         options = self._dictionary.options(name)
         for option in options:

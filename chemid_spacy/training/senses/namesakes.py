@@ -21,7 +21,8 @@ def is_like_its_kin(word: str, kin: Numbers, senses: Senses) -> bool:
         return False
     number = senses.vectors.usage.look_up(word)[0]
     heads = np.setdiff1d(senses.heads[kin], [number])
-    return not number or senses.vectors.kinship(np.full((1, 2 * REACH), number), heads).any()
+    kinship = senses.vectors.kinship(np.full((1, 2 * REACH), number), heads)
+    return not number or bool(kinship.any())
 
 
 def namesake_weights(word: str, own: Numbers, kin: Numbers, senses: Senses) -> Floats | None:

@@ -102,7 +102,7 @@ class SenseNetwork(nn.Module):
             self.output.weight.T.numpy().copy(),
             np.round(meanings / step).astype(np.int8),
             step,
-            self.heads[list(rows)],
+            self.heads[list(rows)].astype(np.uint16),
             _KIN_GAIN * self.kin_weight.numpy(),
             np.zeros((0, 2, _HIDDEN + 1), np.float16),
             Strings.of(kb_ids[row] for row in rows),
