@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from chemid_spacy.lexicon.usage import Usage
-from chemid_spacy.text.words import Words
+from chemid_spacy.text.words import REMEMBERED_WORDS, Words
 
 Numbers = NDArray[np.integer]
 Floats = NDArray[np.float32]
@@ -66,6 +66,6 @@ def words_around(numbers: Numbers, firsts: Numbers, ends: Numbers) -> Numbers:
     return around * (around != (numbers[firsts] * (ends - firsts == 1))[:, None])
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(maxsize=REMEMBERED_WORDS)
 def _number(word: str, usage: Usage) -> int:
     return usage.look_up(word)[0]

@@ -14,8 +14,8 @@ from numpy.typing import DTypeLike, NDArray
 
 # What stands before a word.
 GLUED, SPACED, NEW_PASSAGE = 0, 1, 2
-# The size of a cache by word.
-REMEMBERED_WORDS = 1 << 15
+# The size of each of several caches by word. Twice this would take 15 MB more.
+REMEMBERED_WORDS = 1 << 13
 _CLAUSE_MARKS = frozenset(",;.:")
 
 _DIGIT = r"\d²³¹⁰⁴-⁹₀-₉"

@@ -27,7 +27,7 @@ from chemid_spacy.tagging.bio import TaggedSpan
 from chemid_spacy.tagging.judge.proposals import CERTAIN, Place
 from chemid_spacy.text.abbreviations import singular
 from chemid_spacy.text.analysis import Analysis
-from chemid_spacy.text.words import GLUED, Words
+from chemid_spacy.text.words import GLUED, REMEMBERED_WORDS, Words
 
 _ELEMENT_NAMES = frozenset(ELEMENTS.values())
 _POSSIBLE, _LIKELY = 0.001, 0.5
@@ -145,6 +145,6 @@ def _are_namesakes(senses: Senses, prior: Prior) -> NDArray[np.bool_]:
     return ~senses.are_chemical[prior.senses] & (prior.senses >= len(GENERAL_IDS))
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(maxsize=REMEMBERED_WORDS)
 def _is_ambiguous(senses: Senses, word: str) -> bool:
     return senses.prior(word) is not None if is_short_form(word) else senses.has_namesake(word)
