@@ -32,10 +32,21 @@ CREATE TABLE records (
     pmid TEXT, pmcid TEXT, patent TEXT, doi TEXT, year TEXT,
     doi_title TEXT, title TEXT, opening TEXT
 );
-CREATE TABLE deletions (pmid TEXT, version INTEGER, after INTEGER, PRIMARY KEY (pmid, version));
+CREATE TABLE deletions (
+    pmid TEXT, version INTEGER, after INTEGER, dated TEXT, PRIMARY KEY (pmid, version)
+);
 """
+# A deletion with no record before it was read out of order, and so takes those after it. It has no
+# date, but a record that was revised later than all that came before the deletion is a new start.
+_DELETE_LATER = """
+DELETE FROM records WHERE number IN (
+    SELECT number FROM (
+        SELECT *, MIN(number) OVER (PARTITION BY pmid, version) AS earliest
+        FROM records JOIN deletions USING (pmid, version)
+    ) WHERE earliest > after AND (dated = '' OR revised <= dated)
+)"""
 # PubMed may delete one version and keep another, or bring a deleted record back.
-_DELETE_VERSIONS = """
+_DELETE_EARLIER = """
 DELETE FROM records WHERE number <= (
     SELECT after FROM deletions AS d WHERE d.pmid = records.pmid AND d.version = records.version
 )"""
@@ -87,9 +98,8 @@ class Papers:
         if not self.merges:
             return
         if self.db.execute("SELECT 1 FROM deletions").fetchone():
-            self.deleted = sum(
-                self.db.execute(query).rowcount for query in (_DELETE_VERSIONS, _DELETE_COPIES)
-            )
+            queries = _DELETE_LATER, _DELETE_EARLIER, _DELETE_COPIES
+            self.deleted = sum(self.db.execute(query).rowcount for query in queries)
         for key in KEYS:
             for _, sharing in groupby(self._snapshot(_SHARING.format(key=key)), itemgetter(0)):
                 self._merge(key, map(itemgetter(1), sharing))
@@ -103,15 +113,17 @@ class Papers:
             yield paper, {stored: _decode(self._fetch(stored)) for _, stored in rows}
 
     def _rows(self, records: Iterable[Record]) -> Iterator[tuple[Any, ...]]:
+        latest = ""
         for record in records:
             meta, keys = record.meta, keys_of(record)
             version, revised = meta.get("pubmed_version"), meta.get("pubmed_revised")
             # MEDLINE's text form has the date alone.
             version = int(str(version)) if _VERSION.fullmatch(str(version)) else 1 if revised else 0
             if is_deletion(meta):
-                deletion = keys[0] or None, version or 1, self.records
-                self.db.execute("REPLACE INTO deletions VALUES (?, ?, ?)", deletion)
+                deletion = keys[0] or None, version or 1, self.records, latest
+                self.db.execute("REPLACE INTO deletions VALUES (?, ?, ?, ?)", deletion)
             else:
+                latest = max(latest, str(revised or ""))
                 number = self.records = self.records + 1
                 yield number, number, self._store(record), version, str(revised or ""), *keys
 

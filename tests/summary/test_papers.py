@@ -152,6 +152,7 @@ def deletion(version=1):
 
 
 OLD, NEW = "The longer, outdated text on *zinc.", "On *urea."
+OTHER = pubmed("On *tin.", 1, "2020-06-01", pmid="8")
 
 
 @pytest.mark.parametrize(
@@ -165,6 +166,11 @@ OLD, NEW = "The longer, outdated text on *zinc.", "On *urea."
         ([pubmed(OLD), deletion(), pubmed(NEW)], [["urea"]]),
         ([pubmed(NEW), pubmed(OLD, 2), deletion(2)], [["urea"]]),
         ([pubmed(OLD), pubmed(NEW, 2), deletion()], [["urea"]]),
+        ([deletion(), pubmed(OLD), pubmed(NEW, pmid="8")], [["urea"]]),
+        ([deletion(), pubmed(OLD, 1, "2019-12-01"), {"pmid": "7", "text": OLD}], []),
+        ([deletion(2), pubmed(NEW), pubmed(OLD, 2)], [["urea"]]),
+        ([OTHER, deletion(), pubmed(OLD, 1, "2019-12-01")], [["tin"]]),
+        ([OTHER, deletion(), pubmed(NEW, 1, "2021-01-05")], [["tin"], ["urea"]]),
     ],
 )
 def test_pubmeds_last_word_stands(records, expected):
