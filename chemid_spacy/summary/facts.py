@@ -13,6 +13,7 @@ from chemid_spacy.formats.records import InputError
 from chemid_spacy.formats.results import Extras
 from chemid_spacy.structures.extra import INSTALL, is_installed, require_structures
 from chemid_spacy.structures.structure import Structure, structure_values
+from chemid_spacy.summary.residues import is_monomer, is_residue
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc, Span
@@ -101,15 +102,19 @@ class Facts:
     def finish(self, doc: "Doc") -> None:
         """Add the structures, and keep the entities that pass --under and --substructure."""
         from chemid_spacy.pipes.corrections_entities import keep_only
+        from chemid_spacy.pipes.text import doc_text
 
-        def passes(entity: "Span") -> bool:
-            is_under = self.admits(parse_ids(entity.kb_id_), entity._.link_match != BROADER)
-            return is_under and self.contains([entity._.smiles])
+        def passes(entity: "Span", text: str) -> bool:
+            place = entity.start_char, entity.end_char
+            residue = is_monomer(entity._.chem_name) and is_residue(text, *place)
+            acts = entity._.link_match != BROADER and not residue
+            return self.admits(parse_ids(entity.kb_id_), acts) and self.contains([entity._.smiles])
 
         if self.last_component:
             self.last_component(doc)
         if self.under or self.substructure:
-            keep_only(doc, [*filter(passes, doc.ents)])
+            text = doc_text(doc)
+            keep_only(doc, [entity for entity in doc.ents if passes(entity, text)])
 
     def of(self, ids: Sequence[str], unii: str | None = None) -> dict[str, Any]:
         """Of the concepts. Lists, but for `formula` and `charge`, which only a single one has.

@@ -21,8 +21,8 @@ _COUNTS = {
     Grouping.COMPOUND: ("mentions", "spellings"),
 }
 _DETAILS = {
-    Grouping.CHEMICAL: ("not_exact", "note"),
-    Grouping.CLASS: ("not_exact", "source"),
+    Grouping.CHEMICAL: ("inexact", "note"),
+    Grouping.CLASS: ("inexact", "source"),
     Grouping.PAIR: (),
     Grouping.COMPOUND: ("labels", "ids", "match", "listed", "formula", "smiles"),
 }
@@ -58,7 +58,7 @@ def _rows(
         for count in corpus.split(grouping, total.key) if is_split else [total]:
             forms, label = corpus.forms(grouping, count)
             details = corpus.details(grouping, count)
-            details["not_exact"] = count.inexact
+            details["inexact"] = count.inexact
             row: list[object] = [*chain(*named)]
             if is_split:
                 row.append(count.per)

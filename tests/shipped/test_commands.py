@@ -41,6 +41,16 @@ def test_the_readmes_two_commands_answer_a_search(chemid):
     assert years == ["2019", "2020", "2022", "2023"]
 
 
+def test_a_residue_is_under_its_chemical_class_but_under_no_drug_class(chemid):
+    def under(name):
+        text = "The conserved tryptophan residue was mutated. Patients took tryptophan daily."
+        article = json.loads(chemid("tag", "--to", "jsonl", "--under", name, stdin=text).stdout)
+        return [mention["start"] for mention in article["mentions"]]
+
+    assert under("Antidepressive Agents") == [60]
+    assert under("Amino Acids") == [14, 60]
+
+
 def test_link_prints_a_table_whose_cells_stay_text(chemid):
     rows = [line.split("\t") for line in chemid("link", "aspirin", "=1+1").stdout.splitlines()]
     assert [row[:3] for row in rows] == [

@@ -75,7 +75,7 @@ def table(by, texts, *columns, under=(), per=None, **selection):
 
 def test_a_row_says_how_many_mentions_are_not_exact_unless_the_results_do_not():
     texts = ["Paclitaxel, Paclitaxel~ and Paclitaxel^.", "Zorbinib? and Zorbinib~.", "Novamide."]
-    assert table("chemical", texts, "name", "mentions", "not_exact") == [
+    assert table("chemical", texts, "name", "mentions", "inexact") == [
         ("Paclitaxel", 3, 2),
         ("Zorbinib", 2, None),
         ("Novamide", 1, 0),
@@ -112,7 +112,7 @@ def test_a_regimen_counts_for_each_ingredient_and_says_when_some_are_unknown():
         ("Mitotics", 3, "Paclitaxel"),
         (PARTLY, 1, "PAX"),
     ]
-    assert ("Zorbinib", 1) in table("chemical", ["PAZO^."], "name", "not_exact", drugs=True)
+    assert ("Zorbinib", 1) in table("chemical", ["PAZO^."], "name", "inexact", drugs=True)
     assert table("pair", texts, "name_a", "name_b", "sentences") == [("Paclitaxel", "Zorbinib", 1)]
 
 
@@ -161,7 +161,7 @@ def test_batches_change_no_count(monkeypatch):
         {"text": " and ".join(draw.choices(names, k=4)) + ".", "year": draw.randrange(2020, 2023)}
         for _ in range(60)
     ]
-    columns = "name", "year", "articles", "mentions", "not_exact", "example_article"
+    columns = "name", "year", "articles", "mentions", "inexact", "example_article"
     whole = table("chemical", papers, *columns, per="year")
     uses = Counter((m[1], p["year"]) for p in papers for m in MENTION.finditer(p["text"]))
     assert {row[:2]: row[3] for row in whole} == uses
