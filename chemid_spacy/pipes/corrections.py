@@ -117,12 +117,14 @@ class Corrector(StoredComponent):
             *((c, find_place(c, text, digest)) for c in self.by_article.get(article, ())),
         ]
         placed: list[Placed] = [(correction, place) for correction, place in found if place]
-        problems = [_misfit(correction) for correction, place in found if not place]
-        problems += conflicts_in(placed)
+        misfits = [correction for correction, place in found if not place]
+        problems = [*map(_misfit, misfits), *conflicts_in(placed)]
         reviewed = apply_corrections(text, tagged, placed)
         doc.user_data[REVIEW_KEY] = {
-            "lines": [[correction.source, place] for correction, place in found],
-            "numbers": [self._numbers[correction.source] for correction, _ in found],
+            "lines": [[correction.source, place] for correction, place in placed],
+            "numbers": [self._numbers[correction.source] for correction, _ in placed],
+            # The line itself may quote another text, and a Doc or a page may be passed on.
+            "misfits": [[self._numbers[correction.source], article] for correction in misfits],
             "total": len(self._numbers),
             "problems": problems,
             **rewrite_entities(doc, text, reviewed, self.names, linker_in(self.nlp)),

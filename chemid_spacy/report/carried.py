@@ -12,13 +12,16 @@ from chemid_spacy.pipes.corrections import REVIEW_KEY
 class Carried:
     def __init__(self) -> None:
         self._numbers: dict[str, int] = {}
+        self._misfits: dict[int, str] = {}
         self._total: int | None = 0
 
     def noting(self, doc: Doc) -> Doc:
         if review := doc.user_data.get(REVIEW_KEY):
             # A Doc that an earlier release stored has neither numbers nor a total.
             numbers = review.get("numbers") or [0] * len(review["lines"])
-            self._numbers |= zip((source for source, _ in review["lines"]), numbers, strict=True)
+            lines = zip(review["lines"], numbers, strict=True)
+            self._numbers |= {source: number for (source, place), number in lines if place}
+            self._misfits |= review.get("misfits", ())
             self._total = review.get("total")
         return doc
 
@@ -26,6 +29,12 @@ class Carried:
     def is_partial(self) -> bool:
         """Whether the files that the Docs were tagged with hold other lines too."""
         return self._total != len(self._numbers)
+
+    @property
+    def misfits(self) -> list[str]:
+        """The article of each line that fits none of the texts with that id."""
+        fitting = set(self._numbers.values())
+        return [article for number, article in self._misfits.items() if number not in fitting]
 
     def lines(self) -> list[dict[str, Any]]:
         sources = sorted(self._numbers, key=self._numbers.__getitem__)

@@ -63,6 +63,7 @@ def _blocks(docs: Iterable[Doc], linker: HybridLinker, lookup_url: str | None) -
         # An unsaved draft belongs to these texts and corrections, wherever the page lies.
         "identity": identity.hexdigest(),
         "lines": lines,
+        "misfits": carried.misfits,
         "isPartial": carried.is_partial,
         "doubtfulAbove": DOUBTFUL_ABOVE,
         "lookup": lookup_url,

@@ -67,7 +67,7 @@ def article_record(doc: Doc, describer: Links) -> dict[str, Any]:
         "corrected": written(each for each in chemicals if each.start in corrected),
         "labels": written(each for each in shown if each.label == COMPOUND_LABEL),
         "hidden": [units(each.start, each.end) for each in hidden if each.label in LABELS],
-        "places": [[line, place and units(*place)] for line, place in review.get("lines", ())],
+        "places": [[line, units(*place)] for line, place in review.get("lines", ()) if place],
     }
     names = {link.ids[0]: link.name for link in links if link.name and len(link.ids) == 1}
     return record | {"links": list(links), "names": names | doc.user_data.get(NAMES_KEY, {})}

@@ -95,6 +95,22 @@ def test_a_done_article_keeps_its_mentions_under_another_model(correct, show):
     assert show(doc) == "Blood {lead} may lead to harm."
 
 
+@pytest.mark.parametrize(
+    ("checked", "expected"),
+    [
+        ([], ["rituximab", "trastuzumab"]),
+        ([[0, 13, "NIL", "CHEMICAL"]], ["rituximab and", "trastuzumab"]),
+        ([[14, 25, "NIL", "BIOLOGIC"]], ["trastuzumab"]),
+    ],
+)
+def test_a_done_mark_without_biologics_leaves_them_to_a_later_run(nlp, correct, checked, expected):
+    nlp.get_pipe("hybrid_linker").also = ["biologics"]
+    digest = text_digest("rituximab and trastuzumab in DES")
+    done = {"action": "done", "article": "A", "digest": digest, "mentions": checked}
+    doc = correct(done, source="rituximab and trastuzumab in {DES}")
+    assert [entity.text for entity in doc.ents] == expected
+
+
 def test_a_correction_that_a_done_mark_overrules_is_named(correct, caplog, show):
     done = {"action": "done", "article": "A", "digest": text_digest("On DES"), "mentions": []}
     doc = correct(done, line("link", "mention", "DES", id="NIL"), source="On {DES}")

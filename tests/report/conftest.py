@@ -6,7 +6,7 @@ import pytest
 import spacy
 from spacy.vocab import Vocab
 
-from chemid_spacy.article.model import CHEMICAL, join_passages
+from chemid_spacy.article.model import BIOLOGIC, CHEMICAL, join_passages
 from chemid_spacy.lexicon.concepts import Concept, Lexicon
 from chemid_spacy.lexicon.names import NameTable
 from chemid_spacy.linking.dictionary import Dictionary
@@ -49,7 +49,7 @@ PASSAGES = [
 def make_doc():
     """Takes (section, text) passages or a plain string, and tags each name in `links`."""
 
-    def make(passages=PASSAGES, links=LINKS, names=NAMES, article_id="PMC1"):
+    def make(passages=PASSAGES, links=LINKS, names=NAMES, article_id="PMC1", biologics=()):
         if isinstance(passages, str):
             doc = ChemTokenizer(Vocab())(passages)
         else:
@@ -63,7 +63,8 @@ def make_doc():
         entities = []
         for match in matches:
             kb_id, confidence, score, stage, candidates = links[match[0]]
-            entity = doc.char_span(*match.span(), label=CHEMICAL, kb_id=kb_id)
+            label = BIOLOGIC if match[0] in biologics else CHEMICAL
+            entity = doc.char_span(*match.span(), label=label, kb_id=kb_id)
             entity._.chem_name = names.get(kb_id)
             entity._.chem_confidence = confidence
             entity._.link_score = score

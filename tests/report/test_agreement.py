@@ -96,7 +96,9 @@ def test_the_page_shows_what_tagging_again_gives(
     paths[0].write_text('{"action": "reject", "scope": "everywhere", "text": "absent"}')
 
     def tagged(model):
-        docs = [make_doc(text, model, NAMES, name) for text, name in zip(texts, ids, strict=True)]
+        biologics = [name for name, (_, confidence, *_) in model.items() if confidence < 0.3]
+        named = zip(texts, ids, strict=True)
+        docs = [make_doc(text, model, NAMES, name, biologics) for text, name in named]
         return corrected(docs, paths)
 
     for model in (some_model(chance), some_model(chance)):

@@ -64,7 +64,7 @@ def test_a_second_round_saves_the_first_and_the_lines_added_by_hand(
     reject(page, "lead")
     saved(page)
     by_hand = [
-        '{"action": "reject", "scope": "mention", "article": "PMC1", "text": "benzene"}',
+        '{"action": "reject", "scope": "mention", "article": "PMC1", "text": "QX-41"}',
         '{"action": "reject",  "scope": "everywhere", "text": "mix B", "note": "a buffer"}',
     ]
     path = tmp_path / "corrections.jsonl"
@@ -72,8 +72,7 @@ def test_a_second_round_saves_the_first_and_the_lines_added_by_hand(
     path.write_text("\n".join(first), encoding="utf-8")
 
     second = open_page(corrected([make_doc()], path))
-    assert rejected(second) == ["lead", "mix B"]
-    assert second.inner_text("#open-tray") == "Corrections (3) 1 not applied"
+    assert rejected(second) == ["lead", "QX-41", "mix B"]
     reject(second, "DMSO")
     saved(second)
     *kept, new = path.read_text(encoding="utf-8").splitlines()
@@ -99,6 +98,22 @@ def test_a_page_with_part_of_the_corrections_saves_a_file_to_pass_after_them(
     assert f"--corrections {later.name} after" in page.text_content("#tray-advice")
     docs = corrected([make_doc(), make_doc(article_id="PMC2")], [path, later])
     assert [{e.text for e in doc.ents} & {"lead", "DMSO"} for doc in docs] == [{"lead"}, {"DMSO"}]
+
+
+def test_a_correction_that_fits_no_text_is_flagged_but_stays_off_the_page(
+    open_page, make_doc, corrected, saved, tmp_path
+):
+    line = {"action": "reject", "scope": "mention", "article": "PMC1", "text": "benzene"}
+    (path := tmp_path / "corrections.jsonl").write_text(json.dumps(line | {"after": " for Mr Doe"}))
+    [doc] = corrected([make_doc()], path)
+    page = open_page([doc])
+    assert page.inner_text("#open-tray") == "Corrections (0) 1 not applied"
+    assert "Mr Doe" not in (tmp_path / "page.html").read_text("utf-8") + str(doc.user_data)
+    reject(page, "DMSO")
+    assert [each["text"] for each in saved(page)] == ["DMSO"]
+    assert "Mr Doe" in path.read_text()
+    page.keyboard.press("l")
+    assert "A correction in PMC1" in page.inner_text("#tray-rows")
 
 
 def test_work_since_the_last_save_comes_back_on_a_page_written_again(

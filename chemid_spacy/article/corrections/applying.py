@@ -68,6 +68,8 @@ def conflicts_in(placed: Sequence[Placed]) -> Iterator[str]:
     for done in (correction for correction, _ in placed if correction.action == DONE):
         frozen = {(mention.start, mention.end): mention.ids for mention in done.mentions}
         for correction, place in singles:
+            if correction.label not in done.checked_labels and place not in frozen:
+                continue
             if frozen.get(place) != (None if correction.action == REJECT else correction.ids):
                 yield conflict(correction, done)
 
@@ -104,6 +106,11 @@ def _apply_to_mention(state: list[Reviewed], correction: Correction, place: Plac
 def _freeze(state: list[Reviewed], done: Correction) -> None:
     standing = {replace(each.mention, match=None): each for each in state if not each.rejected}
     state[:] = [standing.get(mention, Reviewed(mention, done)) for mention in done.mentions]
+    checked = done.checked_labels
+    for mention, each in standing.items():
+        if mention.label not in checked:
+            there = _overlap(state, mention.start, mention.end)
+            state[there] = state[there] or [each]
 
 
 def _put(state: list[Reviewed], mention: Mention, by: Correction) -> None:

@@ -62,6 +62,11 @@ class Correction:
         return self.action == REJECT, self.ids, self.label, self.mentions
 
     @property
+    def checked_labels(self) -> set[str]:
+        """Those that a done mark vouches for. Its page may not have shown the others."""
+        return {CHEMICAL, *(mention.label for mention in self.mentions)}
+
+    @property
     def subject(self) -> str:
         what = "the done mark" if self.action == DONE else repr(self.text)
         return what if self.article is None else f"{what} in article {self.article}"

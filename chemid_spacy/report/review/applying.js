@@ -88,8 +88,10 @@ function freeze(article, state, by) {
     by,
   }));
   const missing = new Map(frozen.map((mention) => [outcomeKey(mention), mention]));
+  // The page that the mark was made on may not have shown the other labels.
+  const checked = new Set([CHEMICAL, ...frozen.map(({ label }) => label)]);
   state.forEach((mention, index) => {
-    if (!mention.rejected && !missing.delete(outcomeKey(mention))) {
+    if (!mention.rejected && checked.has(mention.label) && !missing.delete(outcomeKey(mention))) {
       state[index] = { ...mention, by, rejected: true };
     }
   });

@@ -7,7 +7,7 @@ const isMisfit = (line) => articlesByKey.has(line.article) && !articleOf(line);
 
 function showSaveState() {
   const unsaved = hasUnsaved();
-  const misfits = store.lines.filter(isMisfit).length;
+  const misfits = store.lines.filter(isMisfit).length + shared.misfits.length;
   fill(
     byId("open-tray"),
     `Corrections (${store.lines.length})`,
@@ -29,11 +29,15 @@ function showTray() {
     disabled: !done,
   });
   byId("discard").disabled = sameLines(store.lines, shared.lines);
-  const rows = store.lines
-    .toReversed()
-    .sort((a, b) => isMisfit(b) - isMisfit(a))
-    .map(correctionRow);
+  const lines = store.lines.toReversed().sort((a, b) => isMisfit(b) - isMisfit(a));
+  const rows = [...shared.misfits.map(misfitRow), ...lines.map(correctionRow)];
   fill(byId("tray-rows"), rows.length ? rows : element("li", { className: "empty" }, "None yet."));
+}
+
+function misfitRow(key) {
+  const problem = badge("doubtful", "no longer fits the text");
+  const advice = small(problem, " It stays in its file. A warning of chemid tag names its line.");
+  return element("li", {}, element("div", {}, element("b", {}, `A correction in ${key}`), advice));
 }
 
 function correctionRow(line, index) {
@@ -69,7 +73,7 @@ function openTray() {
 fill(
   byId("tray-advice"),
   shared.isPartial &&
-    "This page holds only the corrections of its own articles, so keep the files that it was written with. ",
+    "This page holds only the corrections that apply to its articles, so keep the files that it was written with. ",
   "Save, then tag again with ",
   element("code", {}, `--corrections ${SAVED_NAME}`),
   shared.isPartial ? " after those files." : ".",
