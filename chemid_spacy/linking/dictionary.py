@@ -186,7 +186,11 @@ class Dictionary:
         return is_brand(row) and self.foreign.is_word(row.text)
 
     def _attempts(self, name: str) -> Iterator[list[Option]]:
-        yield self.spelled(name)
+        own = self.spelled(name)
+        if own and own[0].match == LISTED and own[0].weight <= CROSS_REFERENCED:
+            # MeSH's Methylmercury Compounds outranks another database's synonym of one of them.
+            own = self._headed(f"{name} compounds") or own
+        yield own
         if ingredients := self.lexicon.ingredients_of(name):
             yield [Option(merged(*ingredients), 1.0, PARTS)]
         if name.isupper() and name.isalpha() and len(name) > 2:

@@ -6,8 +6,9 @@ from difflib import SequenceMatcher
 from chemid_spacy.article.identifiers import parse_ids
 from chemid_spacy.article.model import BROADER, EXACT, FORM
 from chemid_spacy.chemistry.formulas import Formula
+from chemid_spacy.chemistry.relatives import is_form_of, is_vaguer
 from chemid_spacy.chemistry.variants import respellings, split_isotope, variants
-from chemid_spacy.lexicon.concepts import UNCURATED, Concept
+from chemid_spacy.lexicon.concepts import CROSS_REFERENCED, UNCURATED, Concept
 from chemid_spacy.lexicon.keys import MAX_NAME_LENGTH, is_plural, name_key, numbers_in
 from chemid_spacy.lexicon.names import key_of
 from chemid_spacy.linking.composition import agreement, certain_formula
@@ -16,6 +17,8 @@ from chemid_spacy.linking.options import ESTABLISHED, STEM
 from chemid_spacy.text.abbreviations import abbreviates, is_acronym
 
 _MAX_SHORT_FORM, _WORD = 8, re.compile("[a-z]{4}")
+# The letter of one member of a series, as in `gentamicin A`.
+_LETTER = re.compile(r" [A-Z]$")
 # `flavonoid compounds` or `phenolics` are this like their classes' names.
 _SAME_CLASS = 0.85
 
@@ -38,7 +41,28 @@ def match_of(name: str, kb_id: str, dictionary: Dictionary) -> str | None:
     if formula := certain_formula(name):
         if match := _by_composition(formula, concept, dictionary):
             return match
-    return _by_name(name, concept, dictionary) or _by_likeness(name, concept, dictionary)
+    match = _by_name(name, concept, dictionary) or _by_likeness(name, concept, dictionary)
+    return _checked(name, concept, dictionary) if match == EXACT else match
+
+
+def _checked(name: str, concept: Concept, dictionary: Dictionary) -> str:
+    """A listed name is the compound itself, unless its spelling or another database denies it."""
+    if not concept.formula or name_key(name) == key_of(concept.name):
+        return EXACT
+    if not concept.charge and is_form_of(name, concept.name, concept.synonyms, concept.formula):
+        return FORM
+    is_other = is_vaguer(name, concept.name, concept.synonyms)
+    return BROADER if is_other or _is_disputed(name, concept, dictionary) else EXACT
+
+
+def _is_disputed(name: str, concept: Concept, dictionary: Dictionary) -> bool:
+    """UNII lists `methylmercury` for dimethylmercury, and the other databases do not."""
+    other = dictionary.lexicon.compounds.named(name)
+    if not other or other.kb_id == concept.id or other.fact.formula == concept.formula:
+        return False
+    weights = [r.weight for r in dictionary.lexicon.names.matching(name) if r.kb_id == concept.id]
+    is_weak = bool(weights) and max(weights) <= CROSS_REFERENCED
+    return is_weak and not is_acronym(name) and not concept.is_medicine
 
 
 def _by_composition(formula: Formula, concept: Concept, dictionary: Dictionary) -> str | None:
@@ -91,7 +115,8 @@ def _shortens(short: str, long: str) -> bool:
 
 def _is_same_class(name: str, listed: str) -> bool:
     key, other = name_key(name), key_of(listed)
-    is_member = key != other and key.endswith(other)
+    is_numbered = not {*numbers_in(key)} <= {*numbers_in(other)}
+    is_member = key != other and (key.endswith(other) or is_numbered or _LETTER.search(name))
     return not is_member and SequenceMatcher(None, key, other).ratio() >= _SAME_CLASS
 
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from chemid_spacy.article.model import BROADER, EXACT
 from chemid_spacy.chemistry.compositions import hill_formula
+from chemid_spacy.chemistry.symbols import ELEMENTS
 from chemid_spacy.lexicon.facts import Fact
 from chemid_spacy.linking.composition import certain_formula
 from chemid_spacy.linking.dictionary import Dictionary
@@ -32,6 +33,9 @@ def own_facts(
 def _own_fact(name: str, ids: Sequence[str], match: str | None, dictionary: Dictionary) -> Fact:
     lexicon = dictionary.lexicon
     concepts = [Fact(c.xrefs, c.formula, c.charge) for c in filter(None, map(lexicon.get, ids))]
+    if name in ELEMENTS and any(fact.formula == f"{name}2" for fact in concepts):
+        # The heading Chlorine has the facts of the gas, which `Cl` is not.
+        return Fact({}, name, 0)
     if match == EXACT and len(ids) == len(concepts) == 1:
         # Nitrates is a class, but `nitrate` is also one ion.
         return (not concepts[0].formula and lexicon.facts_named(name)) or concepts[0]

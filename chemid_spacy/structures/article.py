@@ -21,6 +21,9 @@ STAGE = "structure"
 # The user has chosen these links and spans.
 _USERS_STAGES = ("vocabulary", "correction")
 _AS_A_PART = re.compile(r" (?:rings?|moiet(?:y|ies)|scaffolds?|cores?|skeletons?|substituents?)\b")
+_AFTER_A_SHIFT = re.compile(r"\d\.\d{1,3} ?\([^()]*\Z")
+_ENDS_A_SPECTRUM = re.compile(r"[.;] ?[A-Z\[]|\n")
+_MAX_SPECTRUM_LENGTH = 1500
 _OPENS = re.compile(r",? ?[(\[]")
 _CODE = re.compile(r"(?=.*[A-Z].*[A-Z\d])[\w-]+(?: [\d,]+[A-Z]?)?")
 _NO_COMPOUND = (kinds.CLASS, kinds.SUBSTITUENT, kinds.SEVERAL, kinds.FRAGMENT)
@@ -109,9 +112,19 @@ def _with_structure(text: str, mention: Identified, names: Names) -> Identified:
     found = names.structure(name, mention.ids, mention.match)
     if found.source == kinds.SUBSTITUENT and text.startswith(" radical", mention.end):
         found = names.structure(f"{name} radical", mention.ids, mention.match)
-    if found.inchikey and _AS_A_PART.match(text, mention.end):
+    if found.inchikey and _is_a_part(text, mention):
         found = Structure(kinds.SUBSTITUENT)
     return replace(mention, structure=found)
+
+
+def _is_a_part(text: str, mention: Identified) -> bool:
+    """As in `the furan ring`, or among the atoms of an NMR signal: `4.28 (t, 2H, CH2O)`."""
+    if _AS_A_PART.match(text, mention.end):
+        return True
+    spectrum = text.rfind("NMR", max(mention.start - _MAX_SPECTRUM_LENGTH, 0), mention.start)
+    if spectrum < 0 or _ENDS_A_SPECTRUM.search(text, spectrum, mention.start):
+        return False
+    return bool(_AFTER_A_SHIFT.search(text, spectrum, mention.start))
 
 
 def _with_codes(text: str, mentions: list[Identified]) -> list[Identified]:

@@ -8,12 +8,19 @@ from typing import Any
 
 from chemid_spacy.article.model import EXACT, FORM
 from chemid_spacy.chemistry.formulas import Formula
-from chemid_spacy.chemistry.symbols import formula_names
+from chemid_spacy.chemistry.symbols import ELEMENTS, formula_names
 from chemid_spacy.chemistry.variants import split_isotope
 from chemid_spacy.lexicon.keys import is_plural
 from chemid_spacy.linking.composition import certain_formula
 from chemid_spacy.structures import structure as kinds
-from chemid_spacy.structures.molecules import charge_of, checked, configured, deuterated
+from chemid_spacy.structures.molecules import (
+    charge_of,
+    checked,
+    configured,
+    deuterated,
+    parsed,
+    pattern,
+)
 from chemid_spacy.structures.opsin import MAX_NAME_LENGTH
 from chemid_spacy.structures.salts import is_addition, may_be_salt, split_partner, with_partner
 from chemid_spacy.structures.structure import Structure
@@ -71,6 +78,8 @@ class Names:
             return Structure(kinds.ISOMERS)
         if is_plural(name) and not formula and not self._is_own_name(name, ids):
             return Structure(kinds.CLASS)
+        if name == known["formula"] and name in ELEMENTS and not known["inchikey"] and ids:
+            return Structure(kinds.SUBSTITUENT)
         if len(known["inchikey"]) == 1 and (listed := self._listed(name, known)):
             return listed
         if formula and not formula.water and (found := _of_formula(formula)):
@@ -96,8 +105,11 @@ class Names:
     def _listed(self, name: str, known: dict[str, Any]) -> Structure | None:
         """MeSH lists a drug's salts among its names, and `methyl` among the radical's."""
         [key], smiles = known["inchikey"], next(iter(known["smiles"]), None)
-        if smiles is None and (read := self.read(name)).inchikey == key:
-            smiles = read.smiles
+        if smiles is None:
+            readings = filter(None, (self.read(name), self._isomer(name)))
+            smiles = next((each.smiles for each in readings if each.inchikey == key), None)
+        if name.endswith("silane") and _lacks_hydrogens(smiles):
+            return None
         partner = split_partner(name)
         if partner and "." not in (smiles or ".") and self._of_part(partner.rest).inchikey == key:
             return None
@@ -179,6 +191,12 @@ def _is_group(name: str, smiles: str | None) -> bool:
     """`methyl` and `OH` are radicals only if the text says so."""
     is_bare = name.lower().endswith("yl") or (name.isalnum() and name.isupper())
     return is_bare and bool(_GROUP.fullmatch(smiles or ""))
+
+
+def _lacks_hydrogens(smiles: str | None) -> bool:
+    """PubChem's tables draw a silane's silicon without them."""
+    molecule = parsed(smiles) if smiles else None
+    return molecule is not None and molecule.HasSubstructMatch(pattern("[Si;v1,v2,v3]"))
 
 
 def _lacks_its_isotope(name: str, concepts: int, smiles: str) -> bool:

@@ -12,6 +12,8 @@ _NUMBERS = {
     name: Fraction(number)
     for number, name in enumerate("mono di tri tetra penta hexa hepta octa nona deca".split(), 1)
 } | {"dodeca": Fraction(12), "hemi": Fraction(1, 2), "sesqui": Fraction(3, 2)}
+# `·0.3H2O` is the result of an analysis, and no compound of ten molecules.
+_MAX_MOLECULES = 4
 _MULTIPLE = "|".join(_NUMBERS)
 _HALIDES = {"chloride": "[Cl-]", "bromide": "[Br-]", "iodide": "[I-]"}
 _METALS = {
@@ -46,13 +48,15 @@ _ACIDS = {
 _NEVER_ESTERS = ("hydro", "hcl", "hbr", "maleate", "mes", "bes", "fumarate")
 _WATER = ("hydrate", "h2o")
 _PARTNERS = "|".join([*_ACIDS, *_METALS, *_HALIDES, *_WATER])
+# Unicode's own folding would take `ſodium` for a key of the tables above.
+_ANY_CASE = re.IGNORECASE | re.ASCII
 _AFTER = re.compile(
-    rf"(?P<rest>.{{3,}}?)(?:,? | ?[·•∙⋅.×-] ?)(?P<count>{_MULTIPLE}|[1-9]\d?|0\.5|1\.5|)"
+    rf"(?P<rest>.{{3,}}?)(?:,? | ?[·•∙⋅.×-] ?)(?P<count>{_MULTIPLE}|[1-9]\d?|\d\d?\.\d{{1,3}}|)"
     rf" ?(?P<partner>{_PARTNERS})(?: salt)?",
-    re.IGNORECASE,
+    _ANY_CASE,
 )
 _BEFORE = re.compile(
-    rf"(?P<count>{_MULTIPLE}|)(?P<partner>{'|'.join(_METALS)}) (?P<rest>.+)", re.IGNORECASE
+    rf"(?P<count>{_MULTIPLE}|)(?P<partner>{'|'.join(_METALS)}) (?P<rest>.+)", _ANY_CASE
 )
 # The likeliest sites first. The later ones count only where there is none of the former.
 _ACIDIC = (
@@ -95,6 +99,8 @@ def may_be_salt(smiles: str, partner: Partner) -> bool:
 
 def with_partner(smiles: str, partner: Partner, is_systematic: bool) -> str | None:
     """A systematic name means what it says; a drug's `hydrochloride` may be a dihydrochloride."""
+    if partner.ratio and partner.ratio.denominator > _MAX_MOLECULES:
+        return None
     if partner.name in _WATER:
         return together(smiles, "O", partner.ratio) if partner.ratio else None
     if "." in smiles or (molecule := parsed(smiles)) is None:

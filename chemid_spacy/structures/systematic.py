@@ -21,6 +21,7 @@ _UNSTATED = re.compile(
     r"^(?:iron|copper|tin|mercury|chromium|manganese|titanium|vanadium|cerium|gold|platinum"
     r"|thallium|uranium|molybdenum|tungsten|niobium|rhenium|ruthenium|iridium|antimony|arsenic"
     r"|silicon|germanium|nitrogen|sulfur|selenium|phosphorus) (?!mon|di|tri|tetr|pent|hex)[a-z]+$"
+    r"|^(?!tetra|di[a-z]+ ?mercury)[a-z]+yl ?(?:mercury|tin|lead)$"
     r"|^(?:prop|but|pent|hex|hept|oct|non|dec)an(?:e?di)?ol$|^(?:pent|hex|hept|oct|non|dec)anone$"
     r"|(?:thien|fur|pyrid|pyran|imidaz|azol|pyrrol|indol|inden|naphth|anthr|pyrimid|azin|chromen)o"
     r"(?:pyr|imid|benz|anthra|quin[aol][zlx]|thi[ao][zp]|triaz|indol|furan|oxaz|diaz|azep)"

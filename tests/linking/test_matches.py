@@ -22,6 +22,10 @@ def linked(linker, name):
         ("GSH", "Glutathione"),
         ("NaCl", "Sodium Chloride"),
         ("L-serine", "Serine"),
+        ("17β-estradiol", "Estradiol"),
+        ("iron dextran", "Iron-Dextran Complex"),
+        ("copper sulfate", "Copper Sulfate"),
+        ("iron(III) oxide", "ferric oxide"),
         ("metotrexate", "Methotrexate"),
         ("total cholesterol", "Cholesterol"),
         ("flavonoids", "Flavonoids"),
@@ -42,6 +46,12 @@ def test_a_name_of_the_concept_itself_is_exact(linker, name, heading):
         ("MgSO4·7H2O", "H14MgO11S"),
         ("Zn2+", "Zn"),
         ("morphine sulfate", None),
+        ("pyruvate", None),
+        ("guanidinium", None),
+        ("alloisoleucine", None),
+        ("β-endosulfan", None),
+        ("NADH", None),
+        ("Mg-ATP", None),
         ("[3H]thymidine", None),
     ],
 )
@@ -56,6 +66,22 @@ def test_a_form_never_gets_its_headings_structure(linker, name, formula):
 def test_a_derivative_or_a_series_gets_no_facts(linker, name):
     link, facts = linked(linker, name)
     assert link["match"] in ("broader", None) and not any(facts.values())
+
+
+@pytest.mark.parametrize("name", ["iron oxide", "mercury chloride", "polymyxin B1"])
+def test_a_name_that_says_less_or_more_than_its_heading_is_not_exact(linker, name):
+    link, facts = linked(linker, name)
+    assert link["match"] == "broader" and not facts["inchikey"]
+
+
+def test_a_class_of_mesh_outranks_a_loose_synonym_of_one_member(linker):
+    link, facts = linked(linker, "methylmercury")
+    assert link["name"] == "Methylmercury Compounds" and facts["formula"] != "C2H6Hg"
+
+
+def test_an_atoms_symbol_is_not_its_gas(linker):
+    _, facts = linked(linker, "Cl")
+    assert (facts["formula"], facts["cas"]) == ("Cl", [])
 
 
 def test_a_short_form_matches_as_its_long_form_does(shipped):
