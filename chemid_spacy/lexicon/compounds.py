@@ -12,7 +12,7 @@ from chemid_spacy.chemistry.formulas import read_formula
 from chemid_spacy.chemistry.symbols import salt_formula
 from chemid_spacy.lexicon.arrays import Arrays
 from chemid_spacy.lexicon.codes import Code
-from chemid_spacy.lexicon.facts import Fact, code_index, composition_key
+from chemid_spacy.lexicon.facts import CodeIndex, Fact, composition_key
 from chemid_spacy.lexicon.hash_index import HashIndex
 from chemid_spacy.lexicon.keys import MAX_NAME_LENGTH, strict_key
 from chemid_spacy.lexicon.strings import PackedLines, Strings
@@ -78,11 +78,11 @@ class Compounds:
         return self._sole(self.index[strict_key(name)] or self.index[_formula_key(name)])
 
     def with_code(self, code: Code) -> Compound | None:
-        return self._sole(self._codes[f"{code.registry} {code.value}"])
+        return self._sole(self._codes[code])
 
     @cached_property
-    def _codes(self) -> HashIndex:
-        return code_index(compound.fact.xrefs for compound in self)
+    def _codes(self) -> CodeIndex:
+        return CodeIndex(self.records)
 
     def _sole(self, numbers: list[int]) -> Compound | None:
         return _compound(self.records[numbers[0]]) if len(numbers) == 1 else None

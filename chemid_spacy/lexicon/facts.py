@@ -1,7 +1,7 @@
 """What other databases say of the concepts: structures, registry codes and kinds."""
 
 import json
-from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
@@ -98,11 +98,11 @@ class Facts:
     def with_code(self, code: Code) -> list[int]:
         if code.registry in REGISTRIES:
             return self.index[code.value]
-        return self._other_codes[f"{code.registry} {code.value}"]
+        return self._other_codes[code]
 
     @cached_property
-    def _other_codes(self) -> HashIndex:
-        return code_index((json.loads(record)[0] for record in self.records), REGISTRIES)
+    def _other_codes(self) -> "CodeIndex":
+        return CodeIndex(self.records)
 
     def to_arrays(self) -> Arrays:
         return {
@@ -122,15 +122,21 @@ class Facts:
         )
 
 
-def code_index(rows: Iterable[Mapping[str, list[str]]], skipped: Container[str] = ()) -> HashIndex:
-    """The number of each row of cross-references, by a registry, a space and an id."""
-    return HashIndex.of(
-        (f"{registry} {value}", number)
-        for number, xrefs in enumerate(rows)
-        for registry, values in xrefs.items()
-        if registry not in skipped
-        for value in values
-    )
+class CodeIndex:
+    """The numbers of records by their cross-references, indexed for a registry when it is asked."""
+
+    def __init__(self, records: PackedLines) -> None:
+        self._records, self._by_registry = records, dict[str, HashIndex]()
+
+    def __getitem__(self, code: Code) -> list[int]:
+        if code.registry not in self._by_registry:
+            self._by_registry[code.registry] = HashIndex.of(
+                (value, number)
+                for number, record in enumerate(self._records)
+                if code.registry in record
+                for value in json.loads(record)[0].get(code.registry, ())
+            )
+        return self._by_registry[code.registry][code.value]
 
 
 def _frozen(value: Any) -> Any:

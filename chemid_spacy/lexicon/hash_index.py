@@ -20,10 +20,16 @@ class HashIndex:
 
     @classmethod
     def of(cls, pairs: Iterable[tuple[str, int]]) -> "HashIndex":
-        distinct = dict.fromkeys(pairs)
-        hashes = np.array([_hash(key) for key, _ in distinct], np.uint64)
-        order = np.argsort(hashes, kind="stable")
-        return cls(hashes[order], np.array([number for _, number in distinct], np.uint32)[order])
+        """No key is held on to, since some indexes are made while articles are tagged."""
+        hashed = ((_hash(key), number) for key, number in pairs)
+        rows = np.fromiter(hashed, [("hash", np.uint64), ("number", np.uint32)])
+        hashes, numbers = rows["hash"], rows["number"]
+        order = np.lexsort((numbers, hashes))
+        is_new = np.ones(len(rows), bool)
+        is_new[1:] = (np.diff(hashes[order]) != 0) | (np.diff(numbers[order]) != 0)
+        firsts = order[is_new]
+        firsts = firsts[np.lexsort((firsts, hashes[firsts]))]
+        return cls(hashes[firsts], numbers[firsts])
 
     def __getitem__(self, key: str) -> list[int]:
         """The key's numbers, in the order in which they were given."""
