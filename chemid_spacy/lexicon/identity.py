@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, NamedTuple
 
-from chemid_spacy.article.model import EXACT, FORM
+from chemid_spacy.article.model import BROADER, EXACT, FORM
 from chemid_spacy.chemistry.compositions import Composition
 from chemid_spacy.chemistry.formulas import read_formula
 from chemid_spacy.lexicon.codes import MESH, SMILES, STRUCTURES, Code, readings
@@ -62,7 +62,9 @@ def match_of(lexicon: "Lexicon", name: str, concept_id: str) -> str | None:
         return EXACT
     compound = lexicon.compounds.named(name)
     if compound and compound.kb_id == concept_id:
-        return compound.match
+        # A combination has no structure for its own product to match.
+        is_product = compound.match == BROADER and lexicon.extras_of(concept_id).ingredients
+        return EXACT if is_product else compound.match
     if (own := lexicon.composition_of(concept_id)) and (match := _formula_match(name, own)):
         return match
     if concept_id in lexicon.curated_ids(name):

@@ -25,7 +25,9 @@ _KNOWN = {
 def faults(lexicon: Lexicon) -> Iterator[str]:
     """A line for each thing that is wrong."""
     holders: dict[tuple[str, str], list[str]] = defaultdict(list)
-    for concept in filter(None, (lexicon.get(kb_id) for kb_id in lexicon.names.kb_ids)):
+    for concept in filter(
+        None, (lexicon.get(lexicon.names.kb_ids[n]) for n in range(len(lexicon)))
+    ):
         yield from (f"{concept.name}: {fault}" for fault in _faults_of(concept, lexicon))
         for registry, values in concept.xrefs.items():
             for value in values if registry not in STRUCTURES else ():

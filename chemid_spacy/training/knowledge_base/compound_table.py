@@ -36,8 +36,8 @@ def compound_table(filed: Mapping[Species, Filed], headings: Headings) -> Compou
     own_terms = _own_terms(headings)
     keys: dict[Species, list[str]] = defaultdict(list)
     for key, claimants in claims.items():
-        if (species := _meant(claimants, filed)) and key not in own_terms:
-            keys[species].append(key)
+        if (meant := _meant(claimants, filed)) and key not in own_terms:
+            keys[meant].append(key)
     rows: dict[Species | str, tuple[list[str], Compound]] = {}
     for species, place in filed.items():
         names_class = place.match == EXACT and is_class(headings.records[place.kb_id])

@@ -99,9 +99,9 @@ class Filer:
             return BROADER if is_isomer and rank < MAIN_TERM else EXACT
         names = {name_key(uninverted(name)) for name in species.names}
         if is_class(record):
-            is_ion = other and other.composition in self._ions.get(kb_id, ())[:1]
+            is_its_ion = other and other.composition in self._ions.get(kb_id, ())[:1]
             is_namesake = name_key(uninverted(heading)) in names
-            return EXACT if is_ion or is_namesake or (rank and not other) else BROADER
+            return EXACT if is_its_ion or is_namesake or (rank and not other) else BROADER
         if are_siblings(uninverted(species.names[0]), heading) and not is_marked:
             return BROADER
         if is_marked or rank >= MAIN_TERM:
