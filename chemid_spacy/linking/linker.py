@@ -7,7 +7,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from chemid_spacy.article.identifiers import NIL, parse_ids
-from chemid_spacy.article.model import EXACT
+from chemid_spacy.article.model import EXACT, FORM
 from chemid_spacy.chemistry.symbols import AMINO_ACIDS, ELEMENTS
 from chemid_spacy.lexicon.concepts import Holder
 from chemid_spacy.lexicon.senses import Senses
@@ -106,9 +106,9 @@ class Linker:
         return next((each for each in spellings if is_curated(options(each))), meanings[-1])
 
     def match_of(self, name: str, kb_id: str) -> str | None:
-        """A user's own id is taken at its word."""
+        """A user's own id is taken at its word, unless the lexicon knows the name as a form."""
         if kb_id != NIL and self.vocabulary and self.vocabulary.kb_id(name) == kb_id:
-            return EXACT
+            return FORM if self.dictionary.lexicon.match_of(name, kb_id) == FORM else EXACT
         return self.dictionary.remembered(self._match, f"{kb_id}\n{name}")[0]
 
     def _match(self, pair: str) -> list[str | None]:

@@ -13,6 +13,7 @@ _WORD = re.compile(r"[^\W\d_]{3}")
 _PROPORTIONS = re.compile(r"\(\d+(?:[:/]\d+)+\)|hydro(?:chl|brom|iod|flu)|(?:mono|di|hemi)hydrate")
 # OPSIN writes one enantiomer for a name that gives only the relative configuration.
 _RELATIVE = re.compile(r"\+/?-|±|\b(?i:rel|rac|d,?l)-|[RS]\*|\b\d*[a-z]?(?:RS|SR)\b")
+_ROTATION = re.compile(r"\([+-]\)")
 _ON_RINGS = re.compile(r"\b(?:cis|trans|endo|exo|syn|anti)-", re.IGNORECASE)
 _ABSOLUTE = re.compile(r"[(,]\d*[a-z]?'*[RS][,)]|\b[DLdl]-|alpha|beta|[αβ]")
 # Without a warning OPSIN picks an element's commonest valence, the first place on a chain, one
@@ -51,6 +52,9 @@ def read_systematic(name: str) -> Structure:
     if "@" in smiles and is_relative:
         flat = racemic(smiles)
         return checked(flat, kinds.OPSIN)._replace(is_loose=flat != smiles)
+    # OPSIN gives `(+)-morphine` the configuration of the natural (-)-morphine.
+    if "@" in smiles and _ROTATION.match(name) and not _ABSOLUTE.search(name):
+        return Structure(kinds.AMBIGUOUS, formula=found.formula)
     if reading.ignores_stereochemistry and not (is_relative or "@" in smiles):
         return Structure(kinds.AMBIGUOUS, formula=found.formula)
     return found

@@ -1,5 +1,7 @@
 """How a name stands to its concept, and whose facts it gets."""
 
+import copy
+
 import pytest
 
 from chemid_spacy.lexicon.keys import tidy
@@ -77,6 +79,16 @@ def test_a_name_that_says_less_or_more_than_its_heading_is_not_exact(linker, nam
 def test_a_class_of_mesh_outranks_a_loose_synonym_of_one_member(linker):
     link, facts = linked(linker, "methylmercury")
     assert link["name"] == "Methylmercury Compounds" and facts["formula"] != "C2H6Hg"
+
+
+def test_a_salt_stays_a_form_in_a_users_vocabulary(linker, tmp_path):
+    path = tmp_path / "names.csv"
+    path.write_text("name,id\nmetformin hydrochloride,D008687\nmy pill,D008687\n")
+    own = copy.copy(linker)
+    own.add_vocabulary(path)
+    links = own.link_names(["metformin hydrochloride", "my pill"])
+    assert [link["match"] for link in links] == ["form", "exact"]
+    assert not linker.linker.vocabulary
 
 
 def test_an_atoms_symbol_is_not_its_gas(linker):

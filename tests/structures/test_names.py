@@ -49,6 +49,7 @@ def test_a_name_gets_its_own_structure(identified, name, smiles):
         ("{caffeine·0.3H2O}", "ambiguous"),
         ("{morphine hemİhydrate}", "unknown"),
         ("{methylmercury}", "ambiguous"),
+        ("{(+)-morphine}", "ambiguous"),
         ("{polystyrene}", "polymer"),
         ("{fluoronitroanisole}", "ambiguous"),
         ("{furopyridazine}", "ambiguous"),
