@@ -19,13 +19,14 @@ from chemid_spacy.pipes.conversion import article_to_doc
 from chemid_spacy.pipes.corrections import problems_of
 from chemid_spacy.pipes.extensions import mentions_of
 
-_ARTICLES_PER_MEMORY_ZONE = 200
-# Several full texts, so that the network seldom waits for the next batch.
-_CHARACTERS_AT_ONCE = 250_000
+_CHARACTERS_PER_MEMORY_ZONE = 500_000
+# A few full texts, so that the network seldom waits for the next batch.
+_CHARACTERS_AT_ONCE = 120_000
 
 
 class _Zone(ExitStack):
-    articles = 0
+    characters = 0
+    is_open = False
 
 
 class Tagger:
@@ -47,13 +48,15 @@ class Tagger:
         return chain.from_iterable(map(self._results, in_batches(tasks, _CHARACTERS_AT_ONCE)))
 
     def _results(self, tasks: Sequence[Task]) -> Iterator[Result]:
-        if self._zone.articles >= _ARTICLES_PER_MEMORY_ZONE:
+        if self._zone.characters >= _CHARACTERS_PER_MEMORY_ZONE:
             # Forget the words seen so far, or the vocabulary would grow without end.
             self._zone.close()
-            self._zone.articles = 0
-        if not self._zone.articles and tasks:
+            self._zone.characters, self._zone.is_open = 0, False
+        if not self._zone.is_open and tasks:
             self._zone.enter_context(self.nlp.memory_zone())
-        self._zone.articles += len(tasks)
+            self._zone.is_open = True
+        articles = (record.content for _, record in tasks if isinstance(record.content, Article))
+        self._zone.characters += sum(len(article.text) for article in articles)
         contents = [
             article_to_doc(record.content, self.nlp, self.job.references)
             if isinstance(record.content, Article)
