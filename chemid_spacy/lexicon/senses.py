@@ -3,7 +3,9 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from hashlib import sha256
 from typing import NamedTuple
+from weakref import WeakValueDictionary
 
 import numpy as np
 from numpy.typing import NDArray
@@ -155,7 +157,13 @@ class Senses:
         """A component that an earlier release saved has none."""
         if SENSES_FILE not in files:
             return None
-        arrays = unpack_arrays(files[SENSES_FILE])
+        digest = sha256(files[SENSES_FILE]).digest()
+        senses = _loaded[digest] = _loaded.get(digest) or cls._from_bytes(files[SENSES_FILE])
+        return senses
+
+    @classmethod
+    def _from_bytes(cls, data: bytes) -> "Senses":
+        arrays = unpack_arrays(data)
         return cls(
             WordVectors(Usage.from_bytes(arrays["usage"].tobytes()), arrays["vectors"]),
             **{name: arrays[name] for name in _TABLES},
@@ -164,6 +172,10 @@ class Senses:
             by_id=HashIndex.from_arrays(arrays, "ids"),
             by_word=HashIndex.from_arrays(arrays, "words"),
         )
+
+
+# The tagger and the linker each store the same senses, and share them in memory.
+_loaded: WeakValueDictionary[bytes, Senses] = WeakValueDictionary()
 
 
 def sense_key(name: str) -> str:
