@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Container, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import cast
+from weakref import WeakKeyDictionary
 
 from spacy.language import Language
 from spacy.tokens import Doc
@@ -37,6 +38,8 @@ from chemid_spacy.pipes.text import doc_text
 FACTORY = "chem_corrections"
 # What the review page needs to show this Doc's corrections, and to undo them.
 REVIEW_KEY = "chemid_review"
+# Beside the Doc, so that a stored one has no paths of files and no names from other texts.
+_problems: WeakKeyDictionary[Doc, list[str]] = WeakKeyDictionary()
 
 
 def add_corrections(
@@ -73,7 +76,7 @@ def corrected_articles(nlp: Language) -> dict[str, str]:
 
 def problems_of(doc: Doc) -> list[str]:
     """A message for each of the Doc's corrections that does not fit, or contradicts another."""
-    return list(doc.user_data.get(REVIEW_KEY, {}).get("problems", ()))
+    return list(_problems.get(doc, ()))
 
 
 @Language.factory(FACTORY, requires=["doc.ents"], assigns=["doc.ents", "token.ent_kb_id"])
@@ -118,7 +121,7 @@ class Corrector(StoredComponent):
         ]
         placed: list[Placed] = [(correction, place) for correction, place in found if place]
         misfits = [correction for correction, place in found if not place]
-        problems = [*map(_misfit, misfits), *conflicts_in(placed)]
+        problems = _problems[doc] = [*map(_misfit, misfits), *conflicts_in(placed)]
         reviewed = apply_corrections(text, tagged, placed)
         doc.user_data[REVIEW_KEY] = {
             "lines": [[correction.source, place] for correction, place in placed],
@@ -126,7 +129,6 @@ class Corrector(StoredComponent):
             # The line itself may quote another text, and a Doc or a page may be passed on.
             "misfits": [[self._numbers[correction.source], article] for correction in misfits],
             "total": len(self._numbers),
-            "problems": problems,
             **rewrite_entities(doc, text, reviewed, self.names, linker_in(self.nlp)),
         }
         for problem in problems if self.logs_problems else ():

@@ -108,7 +108,8 @@ def test_a_correction_that_fits_no_text_is_flagged_but_stays_off_the_page(
     [doc] = corrected([make_doc()], path)
     page = open_page([doc])
     assert page.inner_text("#open-tray") == "Corrections (0) 1 not applied"
-    assert "Mr Doe" not in (tmp_path / "page.html").read_text("utf-8") + str(doc.user_data)
+    assert "Mr Doe" not in (tmp_path / "page.html").read_text("utf-8")
+    assert not any(each in str(doc.user_data) for each in ("Mr Doe", "benzene", path.name))
     reject(page, "DMSO")
     assert [each["text"] for each in saved(page)] == ["DMSO"]
     assert "Mr Doe" in path.read_text()
