@@ -9,6 +9,8 @@ let running = null;
 function addFiles(added) {
   const key = (file) => [file.name, file.size, file.lastModified].join();
   files = [...new Map([...files, ...added].map((file) => [key(file), file])).values()];
+  // As `chemid tag` reads a folder, so that PubMed's updates follow its baseline.
+  files.sort((a, b) => (a.name > b.name) - (a.name < b.name));
   drawFiles();
 }
 

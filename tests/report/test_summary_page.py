@@ -121,6 +121,9 @@ def test_every_chemical_can_be_found_or_shown(summary):
     for query, expected in {"qx 49": ["QX-49"], "carbam": ["Urea"], "D015032": ["Zinc"]}.items():
         page.fill("#search", query)
         assert names(page) == expected
+    for query, expected in {"carbamide": ["Diuretics"], "zinc": []}.items():
+        page.fill("#search", query)
+        assert names(page, "classes") == expected
     page.fill("#search", "")
     page.click("#chemicals .more")
     assert len(names(page)) == 42

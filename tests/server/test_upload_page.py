@@ -46,6 +46,7 @@ def test_from_an_export_and_pasted_text_to_the_two_pages_and_the_workbook(page, 
         press(page, "choose")
     files = {"search.ris": EXPORT, f"<b>{'long' * 30}.docx": b"secret"}
     chooser.value.set_files([{"name": n, "mimeType": "", "buffer": b} for n, b in files.items()])
+    assert page.locator("#files li").last.inner_text().startswith("search.ris")
     press(page, "text", "Space")
     page.keyboard.type("We gave ethanol.")
     press(page, "go")

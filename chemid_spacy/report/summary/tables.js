@@ -8,8 +8,18 @@ const COLUMNS_ON_PAPER = 6;
 const LABEL_ON_PAPER = 10;
 const isPhone = matchMedia("screen and (max-width: 700px)");
 
-function tableSection(table, query) {
+// A class lists its chemicals by name alone, and their own rows know their synonyms and ids.
+function matchingRows(table, query) {
   const found = matching(table.rows, query);
+  if (table.name !== "classes" || found.length === table.rows.length) return found;
+  const chemicals = tables.find(({ name }) => name === "chemicals").rows;
+  const members = new Set(matching(chemicals, query).map(({ title }) => title));
+  const own = new Set(found);
+  return table.rows.filter((row) => own.has(row) || row.forms.some((name) => members.has(name)));
+}
+
+function tableSection(table, query) {
+  const found = matchingRows(table, query);
   const rows = found.slice(0, table.shown);
   const more = Math.min(found.length - rows.length, ROWS_AT_A_TIME);
   const showMore = () => {
