@@ -25,7 +25,7 @@ from chemid_spacy.linking.last_stage import Ranking
 # They also fill half of what the linker leaves open.
 _BORROWED = 0.1
 # Senses whose fits are closer than this may be near-synonyms, between which annotators decide.
-_NEGLIGIBLE = 0.5
+_NEGLIGIBLE = 1.5
 # The chance that a chemical stands in surroundings unlike all that it was seen in.
 _ASTRAY = 0.02
 _TRUST = 0.7
@@ -70,6 +70,9 @@ def _weighed(ranking: Ranking, prior: Prior, readings: Readings, senses: Senses)
         evidence[0] = evidence.max() - _NEGLIGIBLE
     behind = (evidence.max() - evidence - _NEGLIGIBLE).clip(min=0)
     after = chances(np.log(np.array(list(guesses.values())).clip(1e-6)) - _TRUST * behind)
+    if ranking and not behind[0]:
+        # Where it fits as well as any, rare rivals take nothing from the linker's answer.
+        after[0] = max(after[0], ranking[0][1])
     return sorted(zip(guesses, after.tolist(), strict=True), key=lambda pair: -pair[1])
 
 
