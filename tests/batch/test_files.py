@@ -12,6 +12,7 @@ from chemid_spacy import InputError, read, write
 from chemid_spacy.article.alignment import aligned
 from chemid_spacy.formats.inputs import Source, read_articles
 from chemid_spacy.pipes.tokenizer import ChemTokenizer
+from chemid_spacy.report.links import Link
 
 BIOC = {
     "id": "7",
@@ -161,5 +162,5 @@ def test_every_writer_reads_back_the_same(nlp, tmp_path_factory, text):
     [data] = html.parse(folder / "a.html").xpath("//script[@class='article']/text()")
     page = json.loads(data)
     assert page["text"] == text
-    links = [page["links"][index] for _, _, index, *_ in page["mentions"]]
-    assert [(link["text"], tuple(link["ids"])) for link in links] == expected
+    links = [Link(*page["links"][index]) for _, _, index, *_ in page["mentions"]]
+    assert [(link.text, tuple(link.ids)) for link in links] == expected

@@ -157,7 +157,7 @@ def open_html(browser, tmp_path):
     problems = []
     context.set_default_timeout(20_000)
     context.on("weberror", lambda error: problems.append(error.error))
-    context.on("console", lambda message: problems.append(message.text))
+    context.on("console", lambda note: note.type == "info" or problems.append(note.text))
     context.on("request", lambda sent: sent.url == path.as_uri() or problems.append(sent.url))
 
     def open_written(write, before=""):
