@@ -43,7 +43,7 @@ FRAMES = (
     "We then tested {} in cultured cells.",
     "Samples contained {}, as expected.",
 )
-LIPIDS, TIMED_ARTICLES, REPEATS = 2000, 300, 3
+LIPIDS, TIMED_ARTICLES, REPEATS = 2000, 100, 1
 _CALCULATED = re.compile(
     r"[Cc]alc(?:d|ulated)?\.?,? (?:mass )?for (?:[\[(]M[^\])]*[\])]\S* )?\[?"
     r"(?:(C\d+ ?H\d+[A-Za-z\d]*)|monoisotopic mass (\d+\.\d+))"

@@ -162,5 +162,5 @@ def test_every_writer_reads_back_the_same(nlp, tmp_path_factory, text):
     [data] = html.parse(folder / "a.html").xpath("//script[@class='article']/text()")
     page = json.loads(data)
     assert page["text"] == text
-    links = [Link(*page["links"][index]) for _, _, index, *_ in page["mentions"]]
-    assert [(link.text, tuple(link.ids)) for link in links] == expected
+    shown = [(text[a:b], Link(*page["links"][index]).ids) for a, b, index, *_ in page["mentions"]]
+    assert [(name, tuple(ids)) for name, ids in shown] == expected

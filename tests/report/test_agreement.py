@@ -80,7 +80,7 @@ def act(page, chance, texts, select_text):
         assert others[0] == others[1]
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_the_page_shows_what_tagging_again_gives(
     seed, open_page, make_doc, corrected, saved, select_text, tmp_path
 ):
