@@ -162,5 +162,9 @@ def test_every_writer_reads_back_the_same(nlp, tmp_path_factory, text):
     [data] = html.parse(folder / "a.html").xpath("//script[@class='article']/text()")
     page = json.loads(data)
     assert page["text"] == text
-    shown = [(text[a:b], Link(*page["links"][index]).ids) for a, b, index, *_ in page["mentions"]]
-    assert [(name, tuple(ids)) for name, ids in shown] == expected
+    units = text.encode("utf-16-le")
+    shown = [
+        (units[2 * a : 2 * b].decode("utf-16-le"), tuple(Link(*page["links"][index]).ids))
+        for a, b, index, *_ in page["mentions"]
+    ]
+    assert shown == expected
