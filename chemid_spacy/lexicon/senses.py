@@ -39,6 +39,8 @@ _RARITY_STEP = 1 / 16
 _TRUST, _GROWTH, _MAX_USES = 0.8, 0.3, 12
 # Shares count for less than they might, as users' fields are not those of the articles.
 FLATTENED = 0.5
+# A use takes ten kilobytes while it is read.
+_USES_AT_ONCE = 1024
 _TABLES = (
     "reader",
     "reader_bias",
@@ -131,8 +133,11 @@ class Senses:
         return np.mean([view @ weights[:-1] + weights[-1] for view, weights in pairs], axis=0)
 
     def _hidden(self, around: Numbers, topics: Floats) -> Floats:
-        inner = self.vectors.described(around, topics) @ self._reader + self.reader_bias
-        return np.maximum(inner, 0)
+        hidden = np.empty((len(around), len(self.reader_bias)), np.float32)
+        for start in range(0, len(around), _USES_AT_ONCE):
+            part = slice(start, start + _USES_AT_ONCE)
+            hidden[part] = self.vectors.described(around[part], topics[part]) @ self._reader
+        return np.maximum(hidden + self.reader_bias, 0)
 
     @cached_property
     def _reader(self) -> Floats:

@@ -1,6 +1,7 @@
 """A chemical's name or symbol, where it means something else. Braces mark the chemicals."""
 
 import re
+import tracemalloc
 
 import pytest
 
@@ -31,6 +32,7 @@ CASES = [
     "Marigold nanoemulsions were stable.",
     "A man of 54 came in. He denied any pain. His condition improved.",
     "He had taken {ibuprofen}. He was treated with {cisplatin}.",
+    "We gave {salinomycin} ({Sal}). The {Sal} group lost weight, and {Sal} was then withdrawn.",
     "The loop has a conserved {His} near its end.",
     "Soil held {lead}, {cadmium} and {zinc}, which may lead to harm.",
     "The lead author replaced the pacing lead.",
@@ -58,3 +60,13 @@ def test_only_the_chemical_sense_is_tagged(shipped, source):
 )
 def test_an_undefined_short_form_takes_its_sense_from_its_neighbours(shipped, text, short, name):
     assert [e._.chem_name for e in shipped(text).ents if e.text == short] == [name]
+
+
+def test_a_short_forms_many_uses_take_memory_in_proportion(shipped):
+    tagger = shipped.get_pipe("chem_ner")
+    reading = tagger.read("We saw glucose, AMP and ADP. " * 2000)
+    tracemalloc.start()
+    spans = reading.spans(tagger.judge)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert len(spans) >= 4000 and peak < 150e6

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from functools import cache
 
 from chemid_spacy.chemistry.formulas import read_formula
 from chemid_spacy.chemistry.look_alikes import is_beside, is_look_alike
@@ -42,6 +43,11 @@ def objections(analysis: Analysis, rows: Rows, places: Sequence[Place]) -> dict[
     An acronym's other uses lose only in proportion to the uses that show another sense.
     """
     text, found, doubted = analysis.text, dict[Place, float](), Counter[str]()
+
+    @cache
+    def is_ever_dosed(name: str) -> bool:
+        return any(text[slice(*place)] == name and is_dosed(text, place) for place in places)
+
     for place in places:
         name = text[slice(*place)]
         if is_look_alike(text, *place) or (
@@ -50,9 +56,7 @@ def objections(analysis: Analysis, rows: Rows, places: Sequence[Place]) -> dict[
             found[place] = float("inf")
         elif name[0].isupper():
             first, end = analysis.words.covering(*place)
-            if _is_no_substance(text, place, rows[first]) and not _is_ever_dosed(
-                text, name, places
-            ):
+            if _is_no_substance(text, place, rows[first]) and not is_ever_dosed(name):
                 doubted[name] += 1
                 found[place] = CERTAIN
             elif _PROPER_NAME.fullmatch(name) and _is_person_or_firm(text, place, rows[first]):
@@ -72,10 +76,6 @@ def _is_no_substance(text: str, place: Place, row: Rows) -> bool:
     if not (_ACRONYM.fullmatch(text, *place) and is_beside(_NO_SUBSTANCE, text, *place)):
         return False
     return not _is_defined(row) and bool(chemical_share(row[[columns.SENSE]]) < 1)
-
-
-def _is_ever_dosed(text: str, name: str, places: Sequence[Place]) -> bool:
-    return any(text[slice(*place)] == name and is_dosed(text, place) for place in places)
 
 
 def _is_defined(row: Rows) -> bool:

@@ -82,11 +82,12 @@ def _ambiguous(
     are_known = words.mapped(lambda word: _is_ambiguous(senses, word), bool)
     for word in np.flatnonzero(are_known).tolist():
         name, start, end = words.texts[word], words.starts.item(word), words.ends.item(word)
+        # A definition settles `Sal`, but `As` stays a word too.
+        if singular(name) in defined and not (name.istitle() and name.lower() in STOP_WORDS):
+            continue
         if not is_short_form(name):
             # Of the words, `antioxidant` and `solvent` keep a chemical's company too.
             is_sought = name.lower() in _ELEMENT_NAMES and not words.is_mid_word(end)
-        elif singular(name) in defined:
-            continue
         else:
             after = _AFTER_NAME.match(text, end) if is_near[start] else None
             is_sought = after is not None and (after[1] or "and") in STOP_WORDS
@@ -122,7 +123,8 @@ def _short_form_odds(senses: Senses, name: str, readings: Readings) -> Floats:
     fits = (fits + pooled(fits)) / 2
     odds, before = _odds(senses, prior, fits), _odds(senses, prior, 0 * fits)
     likeliest = prior.senses[(fits + FLATTENED * prior.log_shares).argmax(axis=1)]
-    kinship = senses.vectors.kinship(readings.around, senses.heads[likeliest]).diagonal()
+    heads, columns = np.unique(senses.heads[likeliest], return_inverse=True)
+    kinship = senses.vectors.kinship(readings.around, heads)[np.arange(len(columns)), columns]
     has_kin = senses.are_chemical[likeliest] & (kinship > _MIN_KINSHIP)
     gained = has_kin * (odds - before.clip(min=0) - _SHORT_DOUBT).clip(min=0)
     is_often_other = np.exp(prior.log_shares[_are_namesakes(senses, prior)]).sum() > _OFTEN
