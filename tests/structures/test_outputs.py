@@ -2,6 +2,7 @@ import csv
 import io
 import json
 import shlex
+from contextlib import nullcontext
 
 import pytest
 from spacy.tokens import DocBin
@@ -24,6 +25,8 @@ NOTE = "x\n\n$$$$\n>  <inchikey>\nforged"
 def chemid(shipped, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(Pipeline, "load", lambda self: shipped)
+    # A run keeps its memory zone open, and zones on one pipeline must not overlap.
+    monkeypatch.setattr(shipped, "memory_zone", nullcontext)
     record = {"id": "$$$$", "text": TEXT, "a<b>": NOTE, "patient": "Ann", "year": 2020}
     (tmp_path / "a.jsonl").write_text(json.dumps(record))
     return lambda line: CliRunner().invoke(app, shlex.split(line), catch_exceptions=False)
