@@ -19,7 +19,10 @@ def own_facts(
     name: str, ids: Sequence[str], match: str | None, dictionary: Dictionary
 ) -> dict[str, Any]:
     """Lists, but for `formula` and `charge`. A form acts like its parent; a derivative need not."""
-    fact = _own_fact(name, ids, match, dictionary)
+    fact = _listed_fact(name, ids, match, dictionary)
+    if not fact.formula:
+        # A database may list a lipid's ids without its formula.
+        fact = _written_fact(name, dictionary)._replace(xrefs=fact.xrefs)
     acting = () if match == BROADER else ids
     actions = (action for each in acting for action in dictionary.lexicon.actions_of(each))
     return {
@@ -30,7 +33,7 @@ def own_facts(
     }
 
 
-def _own_fact(name: str, ids: Sequence[str], match: str | None, dictionary: Dictionary) -> Fact:
+def _listed_fact(name: str, ids: Sequence[str], match: str | None, dictionary: Dictionary) -> Fact:
     lexicon = dictionary.lexicon
     concepts = [Fact(c.xrefs, c.formula, c.charge) for c in filter(None, map(lexicon.get, ids))]
     if name in ELEMENTS and any(fact.formula == f"{name}2" for fact in concepts):
@@ -42,8 +45,11 @@ def _own_fact(name: str, ids: Sequence[str], match: str | None, dictionary: Dict
     # The lexicon may know a short form that this article uses for something else.
     is_doubted = name.isalpha() and is_acronym(name) and not certain_formula(name)
     named = None if is_doubted else lexicon.facts_named(name, is_typed=bool(ids))
-    if named and named not in concepts:
-        return named
+    return named if named and named not in concepts else Fact({})
+
+
+def _written_fact(name: str, dictionary: Dictionary) -> Fact:
+    """The composition that a notation or a formula spells out."""
     if (notated := notation_link(name, dictionary)) and notated.formula:
         return Fact({}, notated.formula, notated.charge)
     if (formula := certain_formula(name)) and not formula.oxidation:

@@ -111,3 +111,7 @@ def test_a_run_of_primes_is_tidied_once_and_for_all():
 
 def test_one_articles_use_does_not_narrow_a_class(linker):
     assert linker.link_names(["organic acids"])[0]["name"] != "Organophosphates"
+
+
+def test_a_listed_lipid_keeps_the_formula_of_its_shorthand(linker):
+    assert linked(linker, "PC(16:0/18:1(6Z))")[1]["formula"] == "C42H82NO8P"
