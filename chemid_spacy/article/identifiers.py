@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 NIL = "NIL"
+# The other databases and notations that identify a substance.
+XREFS = ("cas", "chebi", "pubchem", "drugbank", "inchikey", "smiles", "unii", "chembl")
 _NO_CONCEPT = {"-", "-1", NIL}
 _BARE_MESH_ID = re.compile(r"(?:MESH:)?([CD](?:\d{6}|\d{9}))", re.IGNORECASE)
 

@@ -65,6 +65,14 @@ class Formula:
         return hill_formula(self.counts)
 
     @property
+    def hydrated_hill(self) -> str | None:
+        """With its water. None if that is no whole number of molecules."""
+        if self.water and not self.water.isdecimal():
+            return None
+        water = int(self.water or 0)
+        return hill_formula(self.counts + Counter(H=2 * water, O=water))
+
+    @property
     def anhydrous(self) -> str:
         """As it is most often typed: `SO42-`, `Ca2+`, `Fe(III)`."""
         if self.oxidation:

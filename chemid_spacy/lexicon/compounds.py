@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from chemid_spacy.chemistry.compositions import hill_formula
 from chemid_spacy.chemistry.formulas import read_formula
 from chemid_spacy.chemistry.symbols import salt_formula
 from chemid_spacy.lexicon.arrays import Arrays
@@ -117,8 +116,5 @@ def _formula_key(name: str) -> str:
     formula = read_formula(salt_formula(name) or name)
     if not formula or not formula.is_certain or formula.oxidation:
         return ""
-    if formula.water and not formula.water.isdecimal():
-        return ""
-    counts, water = formula.counts, int(formula.water or 0)
-    counts.update(H=2 * water, O=water)
-    return composition_key(hill_formula(counts), formula.charge)
+    hill = formula.hydrated_hill
+    return composition_key(hill, formula.charge) if hill else ""

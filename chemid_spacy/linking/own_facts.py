@@ -3,16 +3,14 @@
 from collections.abc import Sequence
 from typing import Any
 
+from chemid_spacy.article.identifiers import XREFS
 from chemid_spacy.article.model import BROADER, EXACT
-from chemid_spacy.chemistry.compositions import hill_formula
 from chemid_spacy.chemistry.symbols import ELEMENTS
 from chemid_spacy.lexicon.facts import Fact
 from chemid_spacy.linking.composition import certain_formula
 from chemid_spacy.linking.dictionary import Dictionary
 from chemid_spacy.linking.notations import notation_link
 from chemid_spacy.text.abbreviations import is_acronym
-
-XREFS = ("cas", "chebi", "pubchem", "drugbank", "inchikey", "smiles", "unii", "chembl")
 
 
 def own_facts(
@@ -53,8 +51,6 @@ def _written_fact(name: str, dictionary: Dictionary) -> Fact:
     if (notated := notation_link(name, dictionary)) and notated.formula:
         return Fact({}, notated.formula, notated.charge)
     if (formula := certain_formula(name)) and not formula.oxidation:
-        if not formula.water or formula.water.isdecimal():
-            counts, water = formula.counts, int(formula.water or 0)
-            counts.update(H=2 * water, O=water)
-            return Fact({}, hill_formula(+counts), formula.charge)
+        if hill := formula.hydrated_hill:
+            return Fact({}, hill, formula.charge)
     return Fact({})

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any
 
-from chemid_spacy.article.identifiers import NIL, parse_ids
+from chemid_spacy.article.identifiers import NIL, XREFS, parse_ids
 from chemid_spacy.article.model import BROADER
 from chemid_spacy.formats.compounds import STRUCTURE_KEYS
 from chemid_spacy.formats.destinations import DELIMITED, OutputFormat, Rows
@@ -20,7 +20,6 @@ if TYPE_CHECKING:
 
     from chemid_spacy.structures.names import Names
 
-XREFS = ("cas", "chebi", "pubchem", "drugbank", "inchikey", "smiles", "unii", "chembl")
 _OF_MENTIONS = ("match", "label", "listed", "structure_source")
 FACTS = (*XREFS, "formula", "charge", "actions", *_OF_MENTIONS)
 _ASK_FOR_STRUCTURES = {*STRUCTURE_KEYS, "charge"}

@@ -59,8 +59,5 @@ SENTENCES = [
 
 
 @pytest.mark.parametrize("source", SENTENCES)
-def test_a_mention_has_its_notations_edges(shipped, source):
-    text = re.sub("[{}]", "", source)
-    for entity in reversed(shipped(text).ents):
-        text = f"{text[: entity.start_char]}{{{entity.text}}}{text[entity.end_char :]}"
-    assert text == source
+def test_a_mention_has_its_notations_edges(shipped, show, source):
+    assert show(shipped(re.sub("[{}]", "", source))) == source

@@ -42,11 +42,8 @@ CASES = [
 
 
 @pytest.mark.parametrize("source", CASES)
-def test_only_the_chemical_sense_is_tagged(shipped, source):
-    text = re.sub("[{}]", "", source)
-    for entity in reversed(shipped(text).ents):
-        text = f"{text[: entity.start_char]}{{{entity.text}}}{text[entity.end_char :]}"
-    assert text == source
+def test_only_the_chemical_sense_is_tagged(shipped, show, source):
+    assert show(shipped(re.sub("[{}]", "", source))) == source
 
 
 @pytest.mark.parametrize(
